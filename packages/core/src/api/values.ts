@@ -1,0 +1,36 @@
+/** Names an entry. `7` and `'7'` are one key. At most 4 KiB as UTF-8. */
+export type Key = string | number
+
+/** Milliseconds, or text in `ms`, `s`, `m`, `h` or `d`, such as `'30s'`. */
+export type Duration = number | `${number}${'ms' | 's' | 'm' | 'h' | 'd'}` | (string & {})
+
+/** A value as readers see it: read-only all the way down. */
+export type Immutable<T> = unknown extends T
+  ? T
+  : T extends string | number | boolean | bigint | symbol | null | undefined | Date | Uint8Array
+    ? T
+    : T extends (...args: never[]) => unknown
+      ? T
+      : T extends ReadonlyMap<infer K, infer V>
+        ? ReadonlyMap<Immutable<K>, Immutable<V>>
+        : T extends ReadonlySet<infer V>
+          ? ReadonlySet<Immutable<V>>
+          : { readonly [P in keyof T]: Immutable<T[P]> }
+
+/** Any class, whatever its constructor takes. */
+export type Class<T = unknown> = abstract new (...args: never[]) => T
+
+/** A class that may be cached, with the way to store it. */
+export interface TypeDefinition<T = unknown, Stored = unknown> {
+  /** The class. Subclasses need their own entry. */
+  type: Class<T>
+  /** Identifies the class in Redis. Defaults to the class's name: set it if your build renames classes. */
+  name?: string
+  /** Turns an instance into cacheable data. Without it, the instance's own enumerable properties are stored. */
+  encode?(instance: T): Stored
+  /** Makes an instance from what `encode` returned. */
+  decode?(stored: Stored): T
+}
+
+/** An item of the `types` option: a class alone, or a class with the way to store it. */
+export type CacheableType = Class | TypeDefinition
