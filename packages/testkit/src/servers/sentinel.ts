@@ -1,0 +1,107 @@
+import { HOST, type SentinelOptions } from '../settings.ts'
+import { waitFor } from '../wait.ts'
+import { type Deployment, type RedisServer, type ServerOptions, startMember, startServer } from './redis.ts'
+import { assemble, killAheadOfReplica, type LossyFailover, type Pair, replicating, SETTLING } from './replication.ts'
+
+const NAME = 'main'
+
+export interface StartSentinelOptions extends ServerOptions {
+  /** Milliseconds of silence after which the sentinels replace the primary. Default 1,000. */
+  downAfter?: number
+}
+
+/** A primary, a replica and three sentinels. */
+export interface SentinelDeployment extends Deployment {
+  /** ioredis options that reach it. */
+  readonly options: SentinelOptions
+  readonly sentinels: RedisServer[]
+  /** The server that the first sentinel names as primary. */
+  primary(): Promise<RedisServer>
+  /** Waits until the replica has caught up and all sentinels agree, and tells who is who. */
+  settled(): Promise<Pair>
+  /** `SENTINEL FAILOVER`. Resolves once the two servers have swapped roles. */
+  failover(): Promise<void>
+  /** Cuts replication, runs `during`, kills the primary, and resolves once the replica has taken over. */
+  lossyFailover(options?: LossyFailover): Promise<void>
+}
+
+/** Starts a Sentinel deployment with short timeouts. */
+export function startSentinel({
+  downAfter = 1_000,
+  ...member
+}: StartSentinelOptions = {}): Promise<SentinelDeployment> {
+  return assemble(async (register, stop) => {
+    const first = await register(startMember(member))
+    const servers = [first, await register(startMember(member, `replicaof ${HOST} ${first.port}\n`))]
+    await replicating(servers)
+    const config = `sentinel monitor ${NAME} ${HOST} ${first.port} 2
+sentinel down-after-milliseconds ${NAME} ${downAfter}
+sentinel failover-timeout ${NAME} 2000
+`
+    const sentinels = await Promise.all(
+      [0, 1, 2].map(async () => {
+        const program = { binary: member.binary, args: ['--sentinel'] }
+        const sentinel = await register(startServer(program, { config, hasPeers: true }))
+        // By default sentinels take seconds to meet, and to demote a deposed primary.
+        const periods = 'info-period 200 publish-period 200 ask-period 100 ping-period 200 tilt-period 1000'
+        await sentinel.client.call('SENTINEL', 'DEBUG', ...periods.split(' '))
+        return sentinel
+      }),
+    )
+
+    async function namedBy(sentinel: RedisServer): Promise<RedisServer> {
+      const [, port] = (await sentinel.client.call('SENTINEL', 'GET-MASTER-ADDR-BY-NAME', NAME)) as string[]
+      return servers.find((server) => server.port === Number(port)) as RedisServer
+    }
+    async function allName(server: RedisServer): Promise<boolean> {
+      const named = await Promise.all(sentinels.filter((sentinel) => sentinel.responsive).map(namedBy))
+      return named.every((each) => each === server)
+    }
+    async function canFailOver(sentinel: RedisServer): Promise<boolean> {
+      const report = async (what: string): Promise<string> => String(await sentinel.client.call('SENTINEL', what, NAME))
+      const [primary, replicas] = await Promise.all([report('MASTER'), report('REPLICAS')])
+      return (
+        /flags,master,.*num-other-sentinels,2/.test(primary) && /flags,slave,.*master-link-status,ok/.test(replicas)
+      )
+    }
+    const settled = (): Promise<Pair> =>
+      waitFor(
+        async () => {
+          const pair = await replicating(servers)
+          const ready = await Promise.all(sentinels.filter((sentinel) => sentinel.responsive).map(canFailOver))
+          return ready.every(Boolean) && (await allName(pair.primary)) && pair
+        },
+        { ...SETTLING, message: 'the sentinels to agree' },
+      )
+    const promoted = (server: RedisServer): Promise<boolean> =>
+      waitFor(() => allName(server), { ...SETTLING, message: 'the replica to be promoted' })
+
+    await settled()
+    const options = { sentinels: sentinels.map(({ port }) => ({ host: HOST, port })), name: NAME }
+    const primary = (): Promise<RedisServer> => namedBy(sentinels.find((each) => each.responsive) ?? sentinels[0])
+    return {
+      settings: { kind: 'sentinel', options },
+      options,
+      servers,
+      sentinels,
+      primary,
+      primaries: async () => [await primary()],
+      settled,
+      stop,
+      async failover() {
+        const { replica } = await settled()
+        await waitFor(() => sentinels[0].client.call('SENTINEL', 'FAILOVER', NAME), SETTLING)
+        await promoted(replica)
+        await settled()
+      },
+      async lossyFailover({ during, rejoin = true } = {}) {
+        const pair = await settled()
+        await killAheadOfReplica(pair, during)
+        await promoted(pair.replica)
+        if (!rejoin) return
+        await pair.primary.restart()
+        await settled()
+      },
+    }
+  })
+}
