@@ -1,3 +1,8 @@
 packages:
   - packages/*
   - bench
+
+# Keyv's adapter suite lists these but never loads them.
+overrides:
+  "@keyv/test-suite>sqlite3": "-"
+  "@keyv/test-suite>@vitest/coverage-v8": "-"

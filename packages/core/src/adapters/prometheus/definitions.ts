@@ -1,0 +1,86 @@
+import type { Health, Stats, Tier } from '../../api/events.ts'
+
+/** A metric that is read from `Source` when Prometheus scrapes. */
+export interface Definition<Source> {
+  name: string
+  help: string
+  type: 'counter' | 'gauge'
+  /** How prom-client merges the workers of a Node cluster, where a sum makes no sense. */
+  aggregator?: 'min' | 'max'
+  /** `undefined` leaves the series out. */
+  read(source: Source): number | undefined
+}
+
+/** The reads that each tier answered. */
+export function readsByTier(stats: Stats): Record<Tier, number> {
+  return {
+    l1: stats.l1Hits,
+    l2: stats.l2Hits,
+    stale: stats.staleHits,
+    origin: stats.originReads,
+    fallback: stats.fallbacks,
+    rejected: stats.bloomRejections + stats.keyRejections,
+    miss: stats.misses,
+  }
+}
+
+function stat(field: keyof Stats, name: string, help: string): Definition<Stats> {
+  return { name, help, type: name.endsWith('_total') ? 'counter' : 'gauge', read: (stats) => stats[field] }
+}
+
+/** Metrics with a series for each namespace. */
+export const namespaceMetrics: readonly Definition<Stats>[] = [
+  stat('loads', 'tierline_origin_loads_total', 'Calls of loaders.'),
+  stat('loadErrors', 'tierline_origin_load_errors_total', 'Calls of loaders that threw or timed out.'),
+  stat('shedLoads', 'tierline_shed_loads_total', "Loads refused because the origin's queue was full."),
+  stat('staleHits', 'tierline_stale_answers_total', 'Reads answered with an expired value, inside a stale window.'),
+  stat('bloomRejections', 'tierline_bloom_rejections_total', 'Reads that the Bloom filter answered with "not found".'),
+  stat('corruptEntries', 'tierline_corrupt_entries_total', 'Unreadable values met in Redis.'),
+  stat('evictions', 'tierline_l1_evictions_total', 'Entries that left L1 to make room.'),
+  stat('l1Entries', 'tierline_l1_entries', 'Entries in L1.'),
+  stat('l1Bytes', 'tierline_l1_bytes', 'Estimated memory of the entries in L1.'),
+]
+
+/** Metrics with one series for each cache. */
+export const healthMetrics: readonly Definition<Health>[] = [
+  {
+    name: 'tierline_redis_up',
+    help: '1 while Redis answers.',
+    type: 'gauge',
+    aggregator: 'min',
+    read: ({ redis }) => (redis === 'none' ? undefined : Number(redis === 'up')),
+  },
+  {
+    name: 'tierline_breaker_open',
+    help: '1 while reads go on without waiting for Redis.',
+    type: 'gauge',
+    aggregator: 'max',
+    read: ({ breaker }) => Number(breaker === 'open'),
+  },
+  {
+    name: 'tierline_bus_confirmed',
+    help: '1 while a recent heartbeat proves that no invalidation was missed.',
+    type: 'gauge',
+    aggregator: 'min',
+    read: ({ bus }) => (bus === 'none' ? undefined : Number(bus === 'confirmed')),
+  },
+  {
+    name: 'tierline_heartbeat_age_seconds',
+    help: 'Time since the last answered heartbeat was sent.',
+    type: 'gauge',
+    aggregator: 'max',
+    read: ({ heartbeatAgeMs }) => heartbeatAgeMs / 1000,
+  },
+  {
+    name: 'tierline_pending_invalidations',
+    help: 'Invalidations that Redis does not have yet.',
+    type: 'gauge',
+    read: ({ pendingInvalidations }) => pendingInvalidations,
+  },
+  {
+    name: 'tierline_malformed_messages_total',
+    help: 'Bus messages that could not be read.',
+    type: 'counter',
+    read: ({ malformedMessages }) => malformedMessages,
+  },
+]
