@@ -1,0 +1,306 @@
+import { BINARY_TYPES, viewBytes } from './binary.ts'
+import { deepCopy } from './copy.ts'
+import { blank, type Fields, keepSparse, put, startsWithDigit } from './records.ts'
+import type { Shape } from './shapes.ts'
+import { arrayPlan, mapPlan, Plan, type Plans, type RecordPlan, recordPlan, setPlan } from './sharing.ts'
+import * as op from './tape.ts'
+import { MAX_DEPTH, malformed, type Tape } from './tape.ts'
+import type { TypeRegistry } from './types.ts'
+import * as weights from './weights.ts'
+
+const MAX_PLANS_PER_SHAPE = 16
+
+/** A value that belongs to the cache. */
+export interface Snapshot {
+  /** Private to the cache, and deep-frozen where that can be done. */
+  readonly value: unknown
+  /** Estimated heap bytes of `value`. */
+  readonly weight: number
+  /** Makes one reader's view of `value`. `undefined` when `value` itself can go to every reader. */
+  readonly share: ((value: unknown) => unknown) | undefined
+}
+
+export class BuilderContext {
+  readonly date = new Plan((date: Date) => new Date(date.getTime()), true)
+  readonly flatMap = mapPlan(undefined)
+  readonly flatSet = setPlan(undefined)
+  readonly copy = new Plan((part: unknown) => deepCopy(part, this.types), true)
+
+  constructor(readonly types: TypeRegistry) {}
+}
+
+/** Builds, freezes, weighs and plans a value in one pass over its tape, which it does not trust. */
+export class Builder {
+  private readonly items: readonly unknown[]
+  private readonly shapes: readonly Shape[]
+  private readonly narrow: string
+  private readonly wide: string
+  private at = 0
+  private narrowAt: number
+  private wideAt: number
+  /** Items that no container has claimed yet. It stops false lengths from allocating memory. */
+  private unclaimed: number
+  private depth = 0
+  private weight = weights.SLOT
+  private pinsNarrow = false
+  private pinsWide = false
+  /** Parts that freezing does not protect, each followed by its plan, until their container takes them. */
+  private readonly exposed: unknown[] = []
+  private top = 0
+
+  constructor(
+    tape: Tape,
+    private readonly context: BuilderContext,
+  ) {
+    this.items = tape.items
+    this.shapes = tape.shapes
+    this.narrow = tape.narrow
+    this.wide = tape.wide
+    this.narrowAt = this.wideAt = tape.padding
+    this.unclaimed = tape.items.length
+  }
+
+  build(): Snapshot {
+    const value = this.next()
+    const { narrow, wide } = this
+    if (this.at !== this.items.length || this.narrowAt !== narrow.length || this.wideAt !== wide.length) {
+      throw malformed('its parts do not add up')
+    }
+    let { weight } = this
+    if (this.pinsNarrow) weight += weights.string(narrow.length)
+    if (this.pinsWide) weight += weights.string(wide.length * 2)
+    return { value, weight, share: this.top === 0 ? undefined : ((this.exposed[1] as Plan).view as Snapshot['share']) }
+  }
+
+  next(): unknown {
+    const item = this.items[this.at++]
+    if (typeof item === 'number') {
+      if (item !== (item | 0)) this.weight += weights.NUMBER
+      else if (item < 0)
+        return (~item & 7) === op.NARROW ? this.narrowString(~item >> 3) : this.follow(~item & 7, ~item >> 3)
+    } else if (item !== null && item !== undefined && item !== true && item !== false) throw malformed('a stray item')
+    return item
+  }
+
+  private narrowString(length: number): string {
+    if (length >= weights.MIN_SLICE_LENGTH) {
+      this.weight += weights.SLICE
+      this.pinsNarrow = true
+    } else if (length > 1) this.weight += weights.string(length)
+    const start = this.narrowAt
+    this.narrowAt += length
+    return this.narrow.slice(start, this.narrowAt)
+  }
+
+  private wideString(length: number): string {
+    if (length >= weights.MIN_SLICE_LENGTH) {
+      this.weight += weights.SLICE
+      this.pinsWide = true
+    } else this.weight += weights.string(length * 2)
+    const start = this.wideAt
+    this.wideAt += length
+    return this.wide.slice(start, this.wideAt)
+  }
+
+  private follow(operation: number, operand: number): unknown {
+    if (operation === op.WIDE) return this.wideString(operand)
+    if (operation === op.OTHER && operand === op.NEGATIVE) return -this.magnitude()
+    if (operation === op.OTHER && (operand === op.BIGINT || operand === op.NEGATIVE_BIGINT)) return this.bigint(operand)
+    if (++this.depth > MAX_DEPTH) throw malformed('it is nested too deeply')
+    let value: unknown
+    if (operation === op.RECORD) value = this.record(operand)
+    else if (operation === op.ARRAY) value = this.array(operand)
+    else if (operation === op.DICTIONARY) value = this.dictionary(operand)
+    else if (operation === op.MAP) value = this.map(operand)
+    else if (operation === op.SET) value = this.set(operand)
+    else if (operand === op.DATE) value = this.date()
+    else if (operand === op.ENCODED) value = this.encoded()
+    else value = this.binary(operand - op.BINARY)
+    this.depth--
+    return value
+  }
+
+  private magnitude(): number {
+    const item = this.items[this.at++]
+    if (typeof item !== 'number') throw malformed('a number is missing')
+    if (item !== (item | 0)) this.weight += weights.NUMBER
+    return item
+  }
+
+  private text(): string {
+    const item = this.items[this.at]
+    if (typeof item !== 'number' || item >= 0 || item !== (item | 0) || (~item & 7) > op.WIDE) {
+      throw malformed('a string is missing')
+    }
+    return this.next() as string
+  }
+
+  /** Text that the value will not keep. */
+  private passingText(): string {
+    const { weight, pinsNarrow, pinsWide } = this
+    const text = this.text()
+    this.weight = weight
+    this.pinsNarrow = pinsNarrow
+    this.pinsWide = pinsWide
+    return text
+  }
+
+  private claim(count: number): void {
+    this.unclaimed -= count
+    if (this.unclaimed < 0) throw malformed('a container is longer than the value')
+  }
+
+  private bigint(operand: number): bigint {
+    const digits = this.passingText()
+    this.weight += weights.BIGINT + Math.ceil(digits.length / 16) * weights.SLOT
+    const magnitude = BigInt(`0x${digits}`)
+    return operand === op.BIGINT ? magnitude : -magnitude
+  }
+
+  private record(index: number): Fields {
+    const shape = this.shapes[index]
+    if (shape === undefined) throw malformed('a shape is missing')
+    const count = shape.keys.length
+    this.claim(count)
+    if (shape.uses === 0) this.weight += count * weights.NEW_PROPERTY + shape.words.byteLength
+    this.weight +=
+      shape.kind.prototype === null ? weights.dictionary(count) : weights.RECORD + (count || 4) * weights.SLOT
+    const mark = this.top
+    const record = Object.freeze(shape.build(this))
+    return this.top === mark ? record : this.expose(mark, record, this.planRecord(mark, record, shape))
+  }
+
+  private dictionary(count: number): Fields {
+    const kind = this.context.types.named(
+      typeof this.items[this.at] === 'number' ? this.passingText() : this.next(),
+      'record',
+    )
+    this.claim(count * 2)
+    this.weight += weights.dictionary(count)
+    const mark = this.top
+    const record = blank(kind)
+    for (let i = 0; i < count; i++) {
+      const key = this.passingText()
+      if (!startsWithDigit(key) || key.length > 9) this.weight += weights.string(key.length)
+      if (i === 0 && startsWithDigit(key)) keepSparse(record)
+      put(kind, record, key, this.next())
+    }
+    Object.freeze(record)
+    if (this.top === mark) return record
+    this.weight += count * weights.SLOT
+    return this.expose(
+      mark,
+      record,
+      recordPlan(kind, Object.keys(record), this.plansOf(mark, Object.values(record)), false),
+    )
+  }
+
+  private list(length: number): unknown[] {
+    this.claim(length)
+    const list = new Array(length)
+    for (let i = 0; i < length; i++) list[i] = this.next()
+    return list
+  }
+
+  private array(length: number): readonly unknown[] {
+    this.weight += weights.ARRAY + length * weights.SLOT
+    const mark = this.top
+    const array = this.list(length)
+    if (this.top === mark) return Object.freeze(array)
+    const plan = this.commonPlan(mark, array)?.each ?? arrayPlan(this.plansOf(mark, array))
+    return this.expose(mark, Object.freeze(array), plan)
+  }
+
+  private map(size: number): Map<unknown, unknown> {
+    this.weight += weights.map(size)
+    const mark = this.top
+    const parts = this.list(size * 2)
+    const map = new Map()
+    for (let i = 0; i < parts.length; i += 2) map.set(parts[i], parts[i + 1])
+    if (map.size !== size) throw malformed('a Map repeats a key')
+    return this.expose(mark, map, this.top === mark ? this.context.flatMap : mapPlan(this.plansOf(mark, parts)))
+  }
+
+  private set(size: number): Set<unknown> {
+    this.weight += weights.set(size)
+    const mark = this.top
+    const parts = this.list(size)
+    const set = new Set(parts)
+    if (set.size !== size) throw malformed('a Set repeats a member')
+    return this.expose(mark, set, this.top === mark ? this.context.flatSet : setPlan(this.plansOf(mark, parts)))
+  }
+
+  private date(): Date {
+    const { weight } = this
+    const isNegative = this.items[this.at] === op.instruction(op.OTHER, op.NEGATIVE)
+    const date = new Date(isNegative ? (this.next() as number) : this.magnitude())
+    this.weight = weight + weights.DATE
+    return this.expose(this.top, date, this.context.date)
+  }
+
+  private binary(index: number): unknown {
+    const bytes = this.items[this.at++]
+    if (!(bytes instanceof Uint8Array) || bytes.length !== bytes.buffer.byteLength || !(index in BINARY_TYPES)) {
+      throw malformed('bad binary data')
+    }
+    this.weight += weights.BINARY + bytes.length
+    return this.expose(this.top, viewBytes(bytes, index), this.context.copy)
+  }
+
+  private encoded(): object {
+    const { types, copy } = this.context
+    const kind = types.named(this.passingText(), 'encoded')
+    this.weight += weights.INSTANCE
+    const mark = this.top
+    // The instance may keep or change what `decode` is given, so that must not be frozen.
+    return this.expose(mark, kind.decode(deepCopy(this.next(), types)), copy)
+  }
+
+  /** Replaces the exposed parts above `mark` with their container. */
+  private expose<Part>(mark: number, part: Part, plan: Plan): Part {
+    this.exposed[mark] = part
+    this.exposed[mark + 1] = plan
+    this.top = mark + 2
+    return part
+  }
+
+  /** Lines up the plans above `mark` with a container's parts. */
+  private plansOf(mark: number, parts: readonly unknown[]): Plans {
+    const plans = new Array<Plan | undefined>(parts.length)
+    let at = mark
+    for (let i = 0; i < parts.length && at < this.top; i++) {
+      if (parts[i] !== this.exposed[at]) continue
+      plans[i] = this.exposed[at + 1] as Plan
+      at += 2
+    }
+    if (at !== this.top) throw malformed('an object has keys that repeat or are out of order')
+    this.weight += weights.PLAN + parts.length * weights.SLOT
+    return plans
+  }
+
+  /** The plan that every object in the array follows, if there is one. */
+  private commonPlan(mark: number, array: readonly unknown[]): Plan | undefined {
+    const plan = this.exposed[mark + 1] as Plan
+    for (let at = mark + 3; at < this.top; at += 2) if (this.exposed[at] !== plan) return undefined
+    let objects = 0
+    for (const element of array) if (typeof element === 'object' && element !== null) objects++
+    return objects * 2 === this.top - mark ? plan : undefined
+  }
+
+  private planRecord(mark: number, record: Fields, shape: Shape): Plan {
+    for (const known of shape.plans) if (this.fits(mark, record, known)) return known.plan
+    const plans = this.plansOf(mark, Object.values(record))
+    const reusable = shape.plans.length < MAX_PLANS_PER_SHAPE && plans.every((plan) => plan?.reusable ?? true)
+    const plan = recordPlan(shape.kind, shape.keys, plans, reusable)
+    if (reusable) shape.plans.push({ keys: shape.keys.filter((_, i) => plans[i]), plans: plans.filter(Boolean), plan })
+    return plan
+  }
+
+  private fits(mark: number, record: Fields, { keys, plans }: RecordPlan): boolean {
+    if (keys.length * 2 !== this.top - mark) return false
+    for (let i = 0, at = mark; i < keys.length; i++, at += 2) {
+      if (record[keys[i]] !== this.exposed[at] || plans[i] !== this.exposed[at + 1]) return false
+    }
+    return true
+  }
+}

@@ -1,0 +1,41 @@
+import { type Binary, copyBytes, viewBytes } from './binary.ts'
+import { blank, type Fields, put } from './records.ts'
+import { type Kind, PLAIN, type TypeRegistry } from './types.ts'
+
+/** A mutable copy that has nothing in common with `value`, which must have passed the writer's checks. */
+export function deepCopy(value: unknown, types: TypeRegistry): unknown {
+  return typeof value === 'object' && value !== null ? copyObject(value, types) : value
+}
+
+function copyObject(value: object, types: TypeRegistry): unknown {
+  const prototype = Object.getPrototypeOf(value)
+  const kind = prototype === Object.prototype ? PLAIN : (types.kindOf(prototype) as Kind)
+  switch (kind.is) {
+    case 'record': {
+      const record = blank(kind)
+      for (const key of Object.keys(value)) put(kind, record, key, deepCopy((value as Fields)[key], types))
+      return record
+    }
+    case 'array': {
+      const array = [...(value as unknown[])]
+      for (let i = 0; i < array.length; i++) array[i] = deepCopy(array[i], types)
+      return array
+    }
+    case 'date':
+      return new Date((value as Date).getTime())
+    case 'map': {
+      const map = new Map()
+      for (const [key, member] of value as Map<unknown, unknown>) map.set(deepCopy(key, types), deepCopy(member, types))
+      return map
+    }
+    case 'set': {
+      const set = new Set()
+      for (const member of value as Set<unknown>) set.add(deepCopy(member, types))
+      return set
+    }
+    case 'binary':
+      return viewBytes(copyBytes(value as Binary), kind.index)
+    case 'encoded':
+      return kind.decode(deepCopy(kind.encode(value), types))
+  }
+}

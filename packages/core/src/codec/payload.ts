@@ -1,0 +1,102 @@
+/*
+ * The stored form of a tape. All numbers outside MessagePack are little-endian.
+ *
+ *   3 × uint32   the byte lengths of the next three sections
+ *   shapes       for each: a uint32 count of 4-byte words, then the JSON `[owner, ...keys]`, padded with spaces
+ *   items        one MessagePack array
+ *   narrow text  Latin-1
+ *   wide text    UTF-16, to the end; unlike UTF-8 it keeps lone surrogates
+ */
+import { Packr, RESET_BUFFER_MODE, Unpackr } from 'msgpackr'
+import type { Shape, ShapeTable } from './shapes.ts'
+import { malformed, type Tape } from './tape.ts'
+
+const HEADER_BYTES = 12
+const SCRATCH_BYTES = 64 * 1024
+/** Up to here a loop copies faster than a call into Node. */
+const SHORT_COPY = 32
+
+/** A buffer with a view of it. msgpackr makes a DataView for each buffer that has none by this name. */
+type Viewed = Buffer & { dataView: DataView }
+
+function viewed(buffer: Buffer): Viewed {
+  return Object.assign(buffer, { dataView: new DataView(buffer.buffer, buffer.byteOffset, buffer.length) })
+}
+
+/** Turns tapes into bytes and back. */
+export class Payloads {
+  private readonly packr = new Packr({ useRecords: false })
+  private readonly unpackr = new Unpackr({ useRecords: false, copyBuffers: true, structuredClone: false })
+  private output: Viewed | undefined = undefined
+  private input: Viewed | undefined = undefined
+
+  constructor(private readonly shapes: ShapeTable) {}
+
+  /** The result is valid until the next call. */
+  write({ items, shapes, narrow, wide, padding }: Tape): Uint8Array {
+    const packed = this.packr.pack(items, RESET_BUFFER_MODE)
+    // msgpackr would keep its largest buffer for good.
+    if (packed.length > 16 * SCRATCH_BYTES) this.packr.useBuffer(Buffer.allocUnsafeSlow(SCRATCH_BYTES))
+    let shapeBytes = 0
+    for (const shape of shapes) shapeBytes += 4 + shape.words.length * 4
+    const narrowBytes = narrow.length - padding
+    const narrowAt = HEADER_BYTES + shapeBytes + packed.length
+    const size = narrowAt + narrowBytes + (wide.length - padding) * 2
+    this.output ??= viewed(Buffer.allocUnsafeSlow(SCRATCH_BYTES))
+    const output = size <= SCRATCH_BYTES ? this.output : viewed(Buffer.allocUnsafeSlow(size))
+    const view = output.dataView
+    view.setUint32(0, shapeBytes, true)
+    view.setUint32(4, packed.length, true)
+    view.setUint32(8, narrowBytes, true)
+    let at = HEADER_BYTES
+    for (const { words } of shapes) {
+      view.setUint32(at, words.length, true)
+      at += 4
+      for (let i = 0; i < words.length; i++, at += 4) view.setInt32(at, words[i], true)
+    }
+    output.set(packed, at)
+    if (narrowBytes > 0) output.write(narrow.slice(padding), narrowAt, 'latin1')
+    if (wide.length > padding) output.write(wide.slice(padding), narrowAt + narrowBytes, 'utf16le')
+    return output.subarray(0, size)
+  }
+
+  /** The result refers to nothing in `bytes`. */
+  read(bytes: Buffer, start: number, end: number): Tape {
+    if (!(start >= 0 && start + HEADER_BYTES < end && end <= bytes.length)) throw malformed('it is cut short')
+    const shapeBytes = bytes.readUInt32LE(start)
+    const headBytes = shapeBytes + bytes.readUInt32LE(start + 4)
+    const headAt = start + HEADER_BYTES
+    const narrowAt = headAt + headBytes
+    const wideAt = narrowAt + bytes.readUInt32LE(start + 8)
+    if (headBytes === shapeBytes || wideAt > end || (end - wideAt) % 2 !== 0)
+      throw malformed('its sections do not add up')
+
+    // msgpackr holds on to the last buffer that it read, so it is given a copy.
+    this.input ??= viewed(Buffer.allocUnsafeSlow(SCRATCH_BYTES))
+    const isLarge = headBytes > SCRATCH_BYTES
+    const head = isLarge ? viewed(bytes.subarray(headAt, narrowAt)) : this.input
+    if (headBytes <= SHORT_COPY) for (let i = 0; i < headBytes; i++) head[i] = bytes[headAt + i]
+    else if (!isLarge) bytes.copy(head, 0, headAt, narrowAt)
+    try {
+      const shapes = this.readShapes(head.dataView, shapeBytes)
+      const items: unknown = this.unpackr.unpack(head, { start: shapeBytes, end: headBytes })
+      if (!Array.isArray(items)) throw malformed('its items are not a list')
+      const narrow = wideAt === narrowAt ? '' : bytes.toString('latin1', narrowAt, wideAt)
+      const wide = end === wideAt ? '' : bytes.toString('utf16le', wideAt, end)
+      return { items, shapes, narrow, wide, padding: 0 }
+    } finally {
+      if (isLarge) this.unpackr.unpack(Buffer.alloc(1))
+    }
+  }
+
+  private readShapes(view: DataView, end: number): Shape[] {
+    const shapes: Shape[] = []
+    for (let at = 0; at < end; ) {
+      const count = view.getUint32(at, true)
+      if (at + 4 + count * 4 > end) throw malformed('a shape is cut short')
+      shapes.push(this.shapes.read(view, at + 4, count))
+      at += 4 + count * 4
+    }
+    return shapes
+  }
+}

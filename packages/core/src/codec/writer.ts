@@ -1,0 +1,262 @@
+import { isDeepStrictEqual } from 'node:util'
+import { type Binary, copyBytes, viewBytes } from './binary.ts'
+import { deepCopy } from './copy.ts'
+import type { Fields } from './records.ts'
+import { checkInstance, checkNoExtras, checkSymbols, propertyStep, Refusal, refuseClass } from './refusal.ts'
+import type { Shape, ShapeTable } from './shapes.ts'
+import * as op from './tape.ts'
+import { instruction, MAX_DEPTH, type Tape } from './tape.ts'
+import { type EncodedKind, PLAIN, type RecordKind, type TypeRegistry } from './types.ts'
+
+const BEYOND_LATIN1 = /[\u0100-\uffff]/
+/** One value teaches this many shapes at most, so that ever-new keys cost little. */
+const MAX_NEW_SHAPES = 16
+/** A walk that gets this long starts to look for parts that it has seen before. */
+const SUSPECT_ITEMS = 100_000
+const MIN_REMEMBERED_SIZE = 64
+/** V8 aborts the process when an array grows to about twice this. */
+const MAX_ITEMS = 2 ** 26
+
+export interface WriterContext {
+  readonly types: TypeRegistry
+  readonly shapes: ShapeTable
+  readonly maxBytes: number
+}
+
+/**
+ * Validates a value and takes it apart. Throws a TierlineError.
+ * With `rehearse`, it also runs each type's `decode`, to find the path of an instance on which that fails.
+ */
+export function writeTape(value: unknown, context: WriterContext, rehearse = false): Tape {
+  try {
+    const writer = new Writer(context, true, rehearse)
+    writer.write(value)
+    if (!writer.skipped) return writer
+    const complete = new Writer(context, false, rehearse)
+    complete.write(value)
+    return complete
+  } catch (thrown) {
+    throw Refusal.from(thrown).toError()
+  }
+}
+
+/*
+ * A part that is referred to twice is stored twice, so forty nested pairs would fill any limit, slowly. A long walk
+ * therefore remembers the sizes of large parts, and only counts a repeat. If the total fits after all, a second walk
+ * writes it out.
+ */
+class Writer implements Tape {
+  readonly items: unknown[] = []
+  readonly shapes: Shape[] = []
+  // Joined to a first character, strings are always copied, which frees any larger string that they were cut from.
+  narrow = ' '
+  wide = ' '
+  readonly padding = 1
+  skipped = false
+  /** With one byte for each item, a lower bound on the stored size. */
+  private bytes = 0
+  private depth = 0
+  private newShapes = 0
+  private sizes: Map<object, number> | undefined = undefined
+
+  constructor(
+    private readonly context: WriterContext,
+    private readonly maySkip: boolean,
+    private readonly rehearse: boolean,
+  ) {}
+
+  write(value: unknown): void {
+    if (typeof value === 'string') this.string(value)
+    else if (typeof value === 'number') {
+      if (value < 0 || Object.is(value, -0)) this.items.push(instruction(op.OTHER, op.NEGATIVE), -value)
+      else this.items.push(value)
+    } else if (typeof value === 'boolean' || value === null || value === undefined) this.items.push(value)
+    else if (typeof value === 'object') {
+      if (this.items.length < SUSPECT_ITEMS || !this.maySkip) this.object(value)
+      else this.objectOnce(value)
+    } else if (typeof value === 'bigint') {
+      this.items.push(instruction(op.OTHER, value < 0n ? op.NEGATIVE_BIGINT : op.BIGINT))
+      this.string((value < 0n ? -value : value).toString(16))
+    } else if (typeof value === 'symbol') throw new Refusal('is a symbol: use a string, or leave it out')
+    else
+      throw new Refusal(
+        'is a function: leave it out, or give the class that holds it an encode and a decode in `types`',
+      )
+  }
+
+  private checkRoom(more: number): void {
+    const items = this.items.length
+    if (items + this.bytes + more <= this.context.maxBytes && items < MAX_ITEMS) return
+    const problem = `is larger than ${this.context.maxBytes} bytes when encoded: cache less, or raise \`maxValueBytes\``
+    throw new Refusal(problem, 'VALUE_TOO_LARGE')
+  }
+
+  private string(value: string): void {
+    this.bytes += value.length
+    this.checkRoom(0)
+    if (BEYOND_LATIN1.test(value)) {
+      this.items.push(instruction(op.WIDE, value.length))
+      this.wide += value
+      this.bytes += value.length
+    } else {
+      this.items.push(instruction(op.NARROW, value.length))
+      this.narrow += value
+    }
+  }
+
+  private objectOnce(value: object): void {
+    this.sizes ??= new Map()
+    const known = this.sizes.get(value)
+    if (known !== undefined) {
+      this.skipped = true
+      this.bytes += known
+      this.checkRoom(0)
+      return
+    }
+    const { length } = this.items
+    const { bytes } = this
+    this.object(value)
+    const size = this.items.length - length + this.bytes - bytes
+    // Text is cheap to repeat, so a row does not count as large for its strings.
+    if (size >= MIN_REMEMBERED_SIZE * 64 || this.items.length - length >= MIN_REMEMBERED_SIZE)
+      this.sizes.set(value, size)
+  }
+
+  private object(value: object): void {
+    if (++this.depth > MAX_DEPTH) throw new Refusal(`is nested more than ${MAX_DEPTH} levels deep: flatten the value`)
+    const prototype = Object.getPrototypeOf(value)
+    if (Array.isArray(value) && prototype === Array.prototype) this.array(value)
+    else if (prototype === Object.prototype) this.record(value as Fields, PLAIN)
+    else this.instance(value, prototype)
+    this.depth--
+  }
+
+  private instance(value: object, prototype: object | null): void {
+    const kind = this.context.types.kindOf(prototype)
+    if (kind === undefined) throw refuseClass(value)
+    if (kind.is === 'record') this.record(value as Fields, kind)
+    else if (kind.is === 'encoded') this.encoded(value, kind)
+    else if (kind.is === 'binary') this.binary(value as Binary, kind.index)
+    else if (kind.is === 'array') {
+      if (!Array.isArray(value)) throw new Refusal('only inherits from Array: use a real array')
+      this.array(value)
+    } else {
+      checkNoExtras(value, 0)
+      if (kind.is === 'map') this.map(value as Map<unknown, unknown>)
+      else if (kind.is === 'set') this.set(value as Set<unknown>)
+      else {
+        this.items.push(instruction(op.OTHER, op.DATE))
+        this.write((value as Date).getTime())
+      }
+    }
+  }
+
+  private record(value: Fields, kind: RecordKind): void {
+    const keys = Object.keys(value)
+    this.checkRoom(keys.length)
+    if (Array.isArray(value)) throw new Refusal('is an array with another prototype: use a plain array')
+    if (typeof kind.owner === 'string') checkInstance(value, keys, kind.owner)
+    else checkSymbols(value)
+    const shape = this.context.shapes.find(kind, keys) ?? this.learn(kind, keys)
+    if (shape === undefined) {
+      this.items.push(instruction(op.DICTIONARY, keys.length))
+      this.write(kind.owner)
+    } else {
+      if (shape.slot >= this.shapes.length || this.shapes[shape.slot] !== shape)
+        shape.slot = this.shapes.push(shape) - 1
+      this.items.push(instruction(op.RECORD, shape.slot))
+    }
+    let i = 0
+    try {
+      for (; i < keys.length; i++) {
+        if (shape === undefined) this.string(keys[i])
+        this.write(value[keys[i]])
+      }
+    } catch (thrown) {
+      throw Refusal.from(thrown).under(value, propertyStep(keys[i]))
+    }
+  }
+
+  private learn(kind: RecordKind, keys: readonly string[]): Shape | undefined {
+    const shape = this.newShapes < MAX_NEW_SHAPES ? this.context.shapes.learn(kind, keys) : undefined
+    if (shape !== undefined) this.newShapes++
+    return shape
+  }
+
+  private array(value: readonly unknown[]): void {
+    const { length } = value
+    this.checkRoom(length)
+    this.items.push(instruction(op.ARRAY, length))
+    let i = 0
+    try {
+      for (; i < length; i++) {
+        const element = value[i]
+        if (element === undefined && !(i in value))
+          throw new Refusal('is a hole in a sparse array: fill it, or use a Map')
+        this.write(element)
+      }
+    } catch (thrown) {
+      throw Refusal.from(thrown).under(value, `[${i}]`)
+    }
+    // Counting values spares making a string of every index.
+    if (Object.values(value).length === length) checkSymbols(value)
+    else checkNoExtras(value, length)
+  }
+
+  private map(value: ReadonlyMap<unknown, unknown>): void {
+    this.checkRoom(value.size * 2)
+    const at = this.items.push(0) - 1
+    let count = 0
+    for (const [key, member] of value) {
+      let keyDone = false
+      try {
+        this.write(key)
+        keyDone = true
+        this.write(member)
+      } catch (thrown) {
+        const byKey = keyDone && (typeof key === 'string' || typeof key === 'number')
+        const step = byKey ? `.get(${JSON.stringify(key)})` : `.${keyDone ? 'values' : 'keys'}()[${count}]`
+        throw Refusal.from(thrown).under(value, step)
+      }
+      count++
+    }
+    this.items[at] = instruction(op.MAP, count)
+  }
+
+  private set(value: ReadonlySet<unknown>): void {
+    this.checkRoom(value.size)
+    const at = this.items.push(0) - 1
+    let count = 0
+    try {
+      for (const member of value) {
+        this.write(member)
+        count++
+      }
+    } catch (thrown) {
+      throw Refusal.from(thrown).under(value, `.values()[${count}]`)
+    }
+    this.items[at] = instruction(op.SET, count)
+  }
+
+  private binary(value: Binary, index: number): void {
+    this.bytes += value.byteLength
+    this.checkRoom(0)
+    const bytes = copyBytes(value)
+    // The comparison finds extra properties without listing every index.
+    if (!isDeepStrictEqual(value, viewBytes(bytes, index))) checkNoExtras(value, (value as Uint8Array).length ?? 0)
+    this.items.push(instruction(op.OTHER, op.BINARY + index), bytes)
+  }
+
+  private encoded(value: object, kind: EncodedKind): void {
+    this.items.push(instruction(op.OTHER, op.ENCODED))
+    this.string(kind.owner)
+    const stored = kind.encode(value)
+    try {
+      if (stored === value) throw new Refusal('is the instance itself: make encode return plain data')
+      this.write(stored)
+    } catch (thrown) {
+      throw Refusal.from(thrown).under(value, '<encoded>')
+    }
+    if (this.rehearse) kind.decode(deepCopy(stored, this.context.types))
+  }
+}
