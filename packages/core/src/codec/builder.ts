@@ -1,6 +1,6 @@
 import { BINARY_TYPES, viewBytes } from './binary.ts'
 import { deepCopy } from './copy.ts'
-import { blank, type Fields, keepSparse, put, startsWithDigit } from './records.ts'
+import { closeDictionary, type Fields, openDictionary } from './records.ts'
 import type { Shape } from './shapes.ts'
 import { arrayPlan, mapPlan, Plan, type Plans, type RecordPlan, recordPlan, setPlan } from './sharing.ts'
 import * as op from './tape.ts'
@@ -76,8 +76,9 @@ export class Builder {
     const item = this.items[this.at++]
     if (typeof item === 'number') {
       if (item !== (item | 0)) this.weight += weights.NUMBER
-      else if (item < 0)
-        return (~item & 7) === op.NARROW ? this.narrowString(~item >> 3) : this.follow(~item & 7, ~item >> 3)
+      else if (item < 0) return ~item
+      else if ((item & 1) === 0) return this.narrowString(item >> 1)
+      else return this.follow((item >> 1) & 7, item >> 4)
     } else if (item !== null && item !== undefined && item !== true && item !== false) throw malformed('a stray item')
     return item
   }
@@ -87,6 +88,10 @@ export class Builder {
       this.weight += weights.SLICE
       this.pinsNarrow = true
     } else if (length > 1) this.weight += weights.string(length)
+    return this.cutNarrow(length)
+  }
+
+  private cutNarrow(length: number): string {
     const start = this.narrowAt
     this.narrowAt += length
     return this.narrow.slice(start, this.narrowAt)
@@ -97,6 +102,10 @@ export class Builder {
       this.weight += weights.SLICE
       this.pinsWide = true
     } else this.weight += weights.string(length * 2)
+    return this.cutWide(length)
+  }
+
+  private cutWide(length: number): string {
     const start = this.wideAt
     this.wideAt += length
     return this.wide.slice(start, this.wideAt)
@@ -104,7 +113,7 @@ export class Builder {
 
   private follow(operation: number, operand: number): unknown {
     if (operation === op.WIDE) return this.wideString(operand)
-    if (operation === op.OTHER && operand === op.NEGATIVE) return -this.magnitude()
+    if (operation === op.OTHER && operand === op.NEGATIVE) return -this.number()
     if (operation === op.OTHER && (operand === op.BIGINT || operand === op.NEGATIVE_BIGINT)) return this.bigint(operand)
     if (++this.depth > MAX_DEPTH) throw malformed('it is nested too deeply')
     let value: unknown
@@ -120,29 +129,21 @@ export class Builder {
     return value
   }
 
-  private magnitude(): number {
+  private number(): number {
     const item = this.items[this.at++]
-    if (typeof item !== 'number') throw malformed('a number is missing')
-    if (item !== (item | 0)) this.weight += weights.NUMBER
-    return item
+    if (typeof item === 'number' && item !== (item | 0)) return item
+    if (typeof item === 'number' && item < 0) return ~item
+    throw malformed('a number is missing')
   }
 
-  private text(): string {
-    const item = this.items[this.at]
-    if (typeof item !== 'number' || item >= 0 || item !== (item | 0) || (~item & 7) > op.WIDE) {
-      throw malformed('a string is missing')
-    }
-    return this.next() as string
-  }
-
-  /** Text that the value will not keep. */
+  /** A string that the value will not keep, so it adds no weight. */
   private passingText(): string {
-    const { weight, pinsNarrow, pinsWide } = this
-    const text = this.text()
-    this.weight = weight
-    this.pinsNarrow = pinsNarrow
-    this.pinsWide = pinsWide
-    return text
+    const item = this.items[this.at++]
+    if (typeof item === 'number' && item >= 0 && item === (item | 0)) {
+      if ((item & 1) === 0) return this.cutNarrow(item >> 1)
+      if (((item >> 1) & 7) === op.WIDE) return this.cutWide(item >> 4)
+    }
+    throw malformed('a string is missing')
   }
 
   private claim(count: number): void {
@@ -178,14 +179,17 @@ export class Builder {
     this.claim(count * 2)
     this.weight += weights.dictionary(count)
     const mark = this.top
-    const record = blank(kind)
+    const record = openDictionary()
     for (let i = 0; i < count; i++) {
-      const key = this.passingText()
-      if (!startsWithDigit(key) || key.length > 9) this.weight += weights.string(key.length)
-      if (i === 0 && startsWithDigit(key)) keepSparse(record)
-      put(kind, record, key, this.next())
+      const item = this.items[this.at]
+      if (typeof item === 'number' && item < 0) record[this.number()] = this.next()
+      else {
+        const key = this.passingText()
+        this.weight += weights.string(key.length)
+        record[key] = this.next()
+      }
     }
-    Object.freeze(record)
+    Object.freeze(closeDictionary(record, kind))
     if (this.top === mark) return record
     this.weight += count * weights.SLOT
     return this.expose(
@@ -231,10 +235,10 @@ export class Builder {
   }
 
   private date(): Date {
-    const { weight } = this
     const isNegative = this.items[this.at] === op.instruction(op.OTHER, op.NEGATIVE)
-    const date = new Date(isNegative ? (this.next() as number) : this.magnitude())
-    this.weight = weight + weights.DATE
+    if (isNegative) this.at++
+    const date = new Date(isNegative ? -this.number() : this.number())
+    this.weight += weights.DATE
     return this.expose(this.top, date, this.context.date)
   }
 

@@ -4,7 +4,7 @@ import { deepCopy } from './copy.ts'
 import { Payloads } from './payload.ts'
 import { Refusal } from './refusal.ts'
 import { ShapeTable } from './shapes.ts'
-import { MAX_OPERAND, type Tape } from './tape.ts'
+import { MAX_BYTES, type Tape } from './tape.ts'
 import { TypeRegistry } from './types.ts'
 import { type WriterContext, writeTape } from './writer.ts'
 
@@ -26,7 +26,7 @@ export class Codec {
   constructor(types: readonly CacheableType[], maxBytes: number = 16 * 2 ** 20) {
     const registry = new TypeRegistry(types)
     const shapes = new ShapeTable(registry)
-    this.writing = { types: registry, shapes, maxBytes: Math.min(maxBytes, MAX_OPERAND) }
+    this.writing = { types: registry, shapes, maxBytes: Math.min(maxBytes, MAX_BYTES) }
     this.building = new BuilderContext(registry)
     this.payloads = new Payloads(shapes)
   }

@@ -1,5 +1,5 @@
 import { type Binary, copyBytes, viewBytes } from './binary.ts'
-import { blank, type Fields, put } from './records.ts'
+import { type Fields, fillRecord } from './records.ts'
 import { type Kind, PLAIN, type TypeRegistry } from './types.ts'
 
 /** A mutable copy that has nothing in common with `value`, which must have passed the writer's checks. */
@@ -11,11 +11,8 @@ function copyObject(value: object, types: TypeRegistry): unknown {
   const prototype = Object.getPrototypeOf(value)
   const kind = prototype === Object.prototype ? PLAIN : (types.kindOf(prototype) as Kind)
   switch (kind.is) {
-    case 'record': {
-      const record = blank(kind)
-      for (const key of Object.keys(value)) put(kind, record, key, deepCopy((value as Fields)[key], types))
-      return record
-    }
+    case 'record':
+      return fillRecord(kind, Object.keys(value), (key) => deepCopy((value as Fields)[key], types))
     case 'array': {
       const array = [...(value as unknown[])]
       for (let i = 0; i < array.length; i++) array[i] = deepCopy(array[i], types)

@@ -15,6 +15,7 @@ const HEADER_BYTES = 12
 const SCRATCH_BYTES = 64 * 1024
 /** Up to here a loop copies faster than a call into Node. */
 const SHORT_COPY = 32
+const MAX_GUESSES = 64
 
 /** A buffer with a view of it. msgpackr makes a DataView for each buffer that has none by this name. */
 type Viewed = Buffer & { dataView: DataView }
@@ -29,6 +30,7 @@ export class Payloads {
   private readonly unpackr = new Unpackr({ useRecords: false, copyBuffers: true, structuredClone: false })
   private output: Viewed | undefined = undefined
   private input: Viewed | undefined = undefined
+  private lastShapes: readonly Shape[] = []
 
   constructor(private readonly shapes: ShapeTable) {}
 
@@ -94,9 +96,10 @@ export class Payloads {
     for (let at = 0; at < end; ) {
       const count = view.getUint32(at, true)
       if (at + 4 + count * 4 > end) throw malformed('a shape is cut short')
-      shapes.push(this.shapes.read(view, at + 4, count))
+      shapes.push(this.shapes.read(view, at + 4, count, this.lastShapes[shapes.length]))
       at += 4 + count * 4
     }
+    if (shapes.length <= MAX_GUESSES) this.lastShapes = shapes
     return shapes
   }
 }

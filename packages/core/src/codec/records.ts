@@ -2,6 +2,8 @@ import { PLAIN, type RecordKind } from './types.ts'
 
 export type Fields = Record<string, unknown>
 
+/** Objects with more properties than this are dictionaries. */
+export const MAX_KEYS = 128
 /** Compiling costs about as much as this many slow runs. */
 export const COMPILE_AFTER = 100
 
@@ -10,17 +12,12 @@ export function blank(kind: RecordKind): Fields {
 }
 
 /** Whether assigning `key` could reach a setter or a read-only property, as `__proto__` does. */
-export function isInherited(kind: RecordKind, key: string): boolean {
+function isInherited(kind: RecordKind, key: string): boolean {
   return kind.prototype !== null && key in kind.prototype
 }
 
 export function define(record: Fields, key: string, value: unknown): void {
   Object.defineProperty(record, key, { value, writable: true, enumerable: true, configurable: true })
-}
-
-export function put(kind: RecordKind, record: Fields, key: string, value: unknown): void {
-  if (isInherited(kind, key)) define(record, key, value)
-  else record[key] = value
 }
 
 /** Whether the key may be an array index. Those come first among an object's keys. */
@@ -29,10 +26,35 @@ export function startsWithDigit(key: string): boolean {
   return code >= 48 && code <= 57
 }
 
-/** Makes V8 keep the record's integer keys in a hash table: otherwise `{ 1000: true }` takes 12 KB. */
-export function keepSparse(record: Fields): void {
-  record[2 ** 30] = 0
-  delete record[2 ** 30]
+/**
+ * Starts an object that V8 keeps as a hash table: new keys make no hidden classes, and with no prototype yet, none of
+ * them can reach a setter.
+ */
+export function openDictionary(): Fields {
+  return Object.create(null)
+}
+
+export function closeDictionary(record: Fields, kind: RecordKind): Fields {
+  return Object.setPrototypeOf(record, kind.prototype)
+}
+
+/** Makes a record from its keys, in the way that is fastest for their number. */
+export function fillRecord(
+  kind: RecordKind,
+  keys: readonly string[],
+  field: (key: string, index: number) => unknown,
+): Fields {
+  if (keys.length > MAX_KEYS) {
+    const dictionary = openDictionary()
+    for (let i = 0; i < keys.length; i++) dictionary[keys[i]] = field(keys[i], i)
+    return closeDictionary(dictionary, kind)
+  }
+  const record = blank(kind)
+  for (let i = 0; i < keys.length; i++) {
+    if (isInherited(kind, keys[i])) define(record, keys[i], field(keys[i], i))
+    else record[keys[i]] = field(keys[i], i)
+  }
+  return record
 }
 
 /**

@@ -1,11 +1,21 @@
-import { blank, COMPILE_AFTER, compileRecord, define, type Fields, put, startsWithDigit } from './records.ts'
+import {
+  blank,
+  COMPILE_AFTER,
+  compileRecord,
+  define,
+  type Fields,
+  fillRecord,
+  MAX_KEYS,
+  startsWithDigit,
+} from './records.ts'
 import type { RecordPlan } from './sharing.ts'
 import { malformed } from './tape.ts'
 import type { RecordKind, TypeRegistry } from './types.ts'
 
-/** Objects with more or longer names than this are dictionaries, and get no shape. */
-const MAX_KEYS = 128
+/** Objects with longer names than this are dictionaries, and get no shape. */
 const MAX_KEY_LENGTH = 128
+/** Bounds the search among shapes that end in the same key. */
+const MAX_CANDIDATES = 32
 /** Roughly the most heap that the known shapes may take. Past it they are forgotten, and learnt again as they come. */
 const MAX_TABLE_BYTES = 4 * 2 ** 20
 
@@ -44,9 +54,7 @@ export class Shape {
       this.example = blank(kind)
       for (const key of keys) define(this.example, key, null)
     }
-    const record = blank(kind)
-    for (const key of keys) put(kind, record, key, source.next())
-    return record
+    return fillRecord(kind, keys, () => source.next())
   }
 }
 
@@ -68,20 +76,26 @@ export class ShapeTable {
     return undefined
   }
 
-  /** Gives `undefined` if the keys are a dictionary's. */
+  /** Gives `undefined` if the keys look like a dictionary's, as they do the first time that their last one is seen. */
   learn(kind: RecordKind, keys: readonly string[]): Shape | undefined {
     if (!fitsShape(keys)) return undefined
     const last = keys[keys.length - 1]
-    const candidates = this.byKeys.get(last) ?? []
-    if (candidates.length >= 32) candidates.splice(Math.random() * candidates.length, 1)
+    const candidates = this.byKeys.get(last)
+    if (candidates === undefined) {
+      this.charge(120 + (last?.length ?? 0) * 2)
+      this.byKeys.set(last, [])
+      return undefined
+    }
     const shape = this.create(kind, keys)
-    candidates.push(shape)
-    this.byKeys.set(last, candidates)
+    // A random victim, because shapes that come round in a loop would defeat any fixed order.
+    candidates[candidates.length < MAX_CANDIDATES ? candidates.length : Math.floor(Math.random() * MAX_CANDIDATES)] =
+      shape
     return shape
   }
 
-  /** The shape stored in `count` words at `start`. */
-  read(view: DataView, start: number, count: number): Shape {
+  /** The shape stored in `count` words at `start`. A right `guess` saves the look-up. */
+  read(view: DataView, start: number, count: number, guess: Shape | undefined): Shape {
+    if (guess !== undefined && sameWords(guess.words, view, start, count)) return guess
     let hash = 0
     for (let i = 0; i < count; i++)
       hash = Math.imul(hash ^ (hash >>> 15) ^ view.getInt32(start + i * 4, true), 0x2c1b3c6d)

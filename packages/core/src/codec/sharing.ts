@@ -3,7 +3,7 @@
  * copies of those exposed parts and of the containers above them, and shares the frozen rest. A plan says where they
  * are, so that no read has to search. Rows that look alike have one plan between them, which is compiled once hot.
  */
-import { blank, COMPILE_AFTER, compileRecord, type Fields, keepSparse, put, startsWithDigit } from './records.ts'
+import { COMPILE_AFTER, compileRecord, type Fields, fillRecord } from './records.ts'
 import type { RecordKind } from './types.ts'
 
 /** How to make a reader's view of one part. */
@@ -72,10 +72,7 @@ export function recordPlan(kind: RecordKind, keys: readonly string[], plans: Pla
       const field = (name: string, i: number) => (plans[i] ? `context[${i}].view(input[${name}])` : `input[${name}]`)
       compiled = compileRecord<Fields, Plans>(kind, keys, field)
     }
-    const copy = blank(kind)
-    if (startsWithDigit(keys[0])) keepSparse(copy)
-    for (let i = 0; i < keys.length; i++) put(kind, copy, keys[i], viewOf(record[keys[i]], plans[i]))
-    return Object.freeze(copy)
+    return Object.freeze(fillRecord(kind, keys, (key, i) => viewOf(record[key], plans[i])))
   }, reusable)
 }
 

@@ -125,9 +125,7 @@ function recordKind(type: Class, owner: string): RecordKind {
   for (let at = type.prototype; at !== null && !isObjectPrototype(at); at = Object.getPrototypeOf(at)) {
     const source = sourceOf(at)
     if (NATIVE.test(source) || usesPrivateMembers(source)) {
-      const state = NATIVE.test(source)
-        ? `the inner state of a built-in ${at.constructor.name}`
-        : 'its #private members'
+      const state = NATIVE.test(source) ? `the inner state of a built-in ${at.constructor.name}` : 'its private members'
       throw invalid(`lists ${owner} alone, which would lose ${state}: give { type: ${owner}, encode, decode }`)
     }
   }
@@ -138,12 +136,13 @@ const NATIVE = /^function \w*\(\) \{\s*\[native code\]\s*\}$/
 /** What TypeScript, esbuild, Babel and SWC turn `this.#field` into for older targets. */
 const LOWERED_PRIVATE = /(?:class_?private_?(?:field|method)|__private(?:Add|Get|Set))\w*\)?\(this\b/i
 
+/** Finds `#private` members, native or lowered, and state kept in a WeakMap under `this`. */
 function usesPrivateMembers(source: string): boolean {
   const statics = new Set(
     Array.from(source.matchAll(/\bstatic\s+(?:(?:async|get|set)\s+)?(#[^\s=;(}]+)/g), (m) => m[1]),
   )
   const used = Array.from(source.matchAll(/[\w$)\]]\??\.(#[\p{ID_Continue}$]+)/gu), (match) => match[1])
-  return used.some((name) => !statics.has(name)) || LOWERED_PRIVATE.test(source)
+  return used.some((name) => !statics.has(name)) || LOWERED_PRIVATE.test(source) || source.includes('.get(this)')
 }
 
 function sourceOf(prototype: object): string {

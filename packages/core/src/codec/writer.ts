@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { type Binary, copyBytes, viewBytes } from './binary.ts'
 import { deepCopy } from './copy.ts'
-import type { Fields } from './records.ts'
+import { type Fields, startsWithDigit } from './records.ts'
 import { checkInstance, checkNoExtras, checkSymbols, propertyStep, Refusal, refuseClass } from './refusal.ts'
 import type { Shape, ShapeTable } from './shapes.ts'
 import * as op from './tape.ts'
@@ -13,7 +13,10 @@ const BEYOND_LATIN1 = /[\u0100-\uffff]/
 const MAX_NEW_SHAPES = 16
 /** A walk that gets this long starts to look for parts that it has seen before. */
 const SUSPECT_ITEMS = 100_000
-const MIN_REMEMBERED_SIZE = 64
+const LARGE_PART_ITEMS = 64
+const LARGE_PART_BYTES = 4096
+/** Below this, text that V8 holds at two bytes a character wastes too little to be worth converting. */
+const MIN_COMPACTED_LENGTH = 512
 /** V8 aborts the process when an array grows to about twice this. */
 const MAX_ITEMS = 2 ** 26
 
@@ -31,10 +34,10 @@ export function writeTape(value: unknown, context: WriterContext, rehearse = fal
   try {
     const writer = new Writer(context, true, rehearse)
     writer.write(value)
-    if (!writer.skipped) return writer
+    if (!writer.skipped) return writer.finish()
     const complete = new Writer(context, false, rehearse)
     complete.write(value)
-    return complete
+    return complete.finish()
   } catch (thrown) {
     throw Refusal.from(thrown).toError()
   }
@@ -67,10 +70,8 @@ class Writer implements Tape {
 
   write(value: unknown): void {
     if (typeof value === 'string') this.string(value)
-    else if (typeof value === 'number') {
-      if (value < 0 || Object.is(value, -0)) this.items.push(instruction(op.OTHER, op.NEGATIVE), -value)
-      else this.items.push(value)
-    } else if (typeof value === 'boolean' || value === null || value === undefined) this.items.push(value)
+    else if (typeof value === 'number') this.number(value)
+    else if (typeof value === 'boolean' || value === null || value === undefined) this.items.push(value)
     else if (typeof value === 'object') {
       if (this.items.length < SUSPECT_ITEMS || !this.maySkip) this.object(value)
       else this.objectOnce(value)
@@ -84,11 +85,32 @@ class Writer implements Tape {
       )
   }
 
+  finish(): Tape {
+    // Latin-1 text that was cut from a wide string stays wide in memory, at twice its weight.
+    if (this.narrow.length >= MIN_COMPACTED_LENGTH) this.narrow = Buffer.from(this.narrow, 'latin1').toString('latin1')
+    this.sizes = undefined
+    return this
+  }
+
   private checkRoom(more: number): void {
-    const items = this.items.length
-    if (items + this.bytes + more <= this.context.maxBytes && items < MAX_ITEMS) return
+    const items = this.items.length + more
+    if (items + this.bytes <= this.context.maxBytes && items < MAX_ITEMS) return
     const problem = `is larger than ${this.context.maxBytes} bytes when encoded: cache less, or raise \`maxValueBytes\``
     throw new Refusal(problem, 'VALUE_TOO_LARGE')
+  }
+
+  private number(value: number): void {
+    if (value !== (value | 0)) this.items.push(value)
+    else if (value > 0 || Object.is(value, 0)) this.items.push(~value)
+    else {
+      this.items.push(instruction(op.OTHER, op.NEGATIVE))
+      this.number(-value)
+    }
+  }
+
+  private key(key: string): void {
+    if (startsWithDigit(key) && String(+key | 0) === key) this.number(+key)
+    else this.string(key)
   }
 
   private string(value: string): void {
@@ -99,7 +121,7 @@ class Writer implements Tape {
       this.wide += value
       this.bytes += value.length
     } else {
-      this.items.push(instruction(op.NARROW, value.length))
+      this.items.push(value.length << 1)
       this.narrow += value
     }
   }
@@ -117,9 +139,7 @@ class Writer implements Tape {
     const { bytes } = this
     this.object(value)
     const size = this.items.length - length + this.bytes - bytes
-    // Text is cheap to repeat, so a row does not count as large for its strings.
-    if (size >= MIN_REMEMBERED_SIZE * 64 || this.items.length - length >= MIN_REMEMBERED_SIZE)
-      this.sizes.set(value, size)
+    if (size >= LARGE_PART_BYTES || this.items.length - length >= LARGE_PART_ITEMS) this.sizes.set(value, size)
   }
 
   private object(value: object): void {
@@ -169,7 +189,7 @@ class Writer implements Tape {
     let i = 0
     try {
       for (; i < keys.length; i++) {
-        if (shape === undefined) this.string(keys[i])
+        if (shape === undefined) this.key(keys[i])
         this.write(value[keys[i]])
       }
     } catch (thrown) {
