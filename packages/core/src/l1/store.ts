@@ -1,22 +1,23 @@
-import { LRUCache } from 'lru-cache'
+import { type Limits, Policy } from './policy.ts'
 import { Resident } from './resident.ts'
 
 export { Resident }
 
-/** The in-process tier: one budget and one eviction order, shared by its sections. */
-export class Store<E extends Resident> {
-  readonly sections: Section<E>[] = []
-  readonly order = new LRUCache<E, E>({ maxSize: Number.MAX_SAFE_INTEGER, sizeCalculation: () => 1 })
-  readonly limits: { maxEntries: number; maxBytes: number }
-  bytes = 0
+const FEWEST_VACANCIES = 8
+const MOST_VACANCIES = 4096
 
-  constructor(limits: { maxEntries: number; maxBytes: number }) {
-    this.limits = limits
+/** The in-process tier: one budget and one eviction policy, shared by its sections. It knows nothing of time or values. */
+export class Store<E extends Resident> {
+  private readonly sections: Section<E>[] = []
+  private readonly policy: Policy<E>
+
+  constructor(limits: Limits) {
+    this.policy = new Policy(limits, (entry) => this.sections[entry.owner].evicted(entry))
   }
 
-  /** Opens a key space of its own. */
+  /** Opens a key space of its own, which lasts as long as the store. */
   section(): Section<E> {
-    const section = new Section(this, this.sections.length)
+    const section = new Section(this.policy, this.sections.length)
     this.sections.push(section)
     return section
   }
@@ -24,63 +25,90 @@ export class Store<E extends Resident> {
 
 /** One namespace's keys and counters. */
 export class Section<E extends Resident> {
+  size = 0
+  /** The sum of its entries' weights. */
   bytes = 0
+  /** Entries that it lost to make room, for itself or for another section. */
   evictions = 0
-  private readonly entries = new Map<string, E>()
-  private readonly store: Store<E>
+  private readonly entries = new Map<string, E | undefined>()
+  /**
+   * Deleted keys that keep an empty place in `entries` for a while. V8 leaves a deleted key in its bucket
+   * until the Map is rebuilt, so a hot key that is invalidated and reloaded again and again would
+   * otherwise make each lookup walk thousands of its own remains.
+   */
+  private readonly vacancies = new Set<string>()
+  private readonly policy: Policy<E>
   private readonly index: number
 
-  constructor(store: Store<E>, index: number) {
-    this.store = store
+  constructor(policy: Policy<E>, index: number) {
+    this.policy = policy
     this.index = index
   }
 
-  get size(): number {
-    return this.entries.size
-  }
-
+  /** Finds an entry and counts a use of it. */
   get(key: string): E | undefined {
     const entry = this.entries.get(key)
-    if (entry !== undefined) entry.uses = 1
+    if (entry !== undefined) this.policy.touch(entry)
     return entry
   }
 
+  /** Finds an entry without counting a use. */
   peek(key: string): E | undefined {
     return this.entries.get(key)
   }
 
+  /** Inserts or replaces, within both bounds. An entry too heavy for the whole store only removes the old one. */
   put(entry: E): void {
-    const { store } = this
-    const { order, limits } = store
-    this.delete(entry.key)
-    if (entry.weight > limits.maxBytes || limits.maxEntries < 1) return
-    while (order.size + 1 > limits.maxEntries || store.bytes + entry.weight > limits.maxBytes) {
-      const oldest = order.pop() as E
-      if (oldest.uses > 0) {
-        oldest.uses = 0
-        order.set(oldest, oldest)
-      } else {
-        store.sections[oldest.owner].delete(oldest.key)
-        store.sections[oldest.owner].evictions++
-      }
+    if (!this.policy.accepts(entry)) {
+      this.delete(entry.key)
+      return
     }
+    const previous = this.entries.get(entry.key)
+    if (previous !== undefined) this.subtract(previous)
     entry.owner = this.index
-    order.set(entry, entry)
+    this.policy.add(entry, previous)
     this.entries.set(entry.key, entry)
+    this.size++
     this.bytes += entry.weight
-    store.bytes += entry.weight
   }
 
+  /** Removes an entry. Its key stays as popular as it was. */
   delete(key: string): void {
     const entry = this.entries.get(key)
     if (entry === undefined) return
-    this.entries.delete(key)
-    this.store.order.delete(entry)
-    this.bytes -= entry.weight
-    this.store.bytes -= entry.weight
+    this.policy.invalidate(entry)
+    this.subtract(entry)
+    this.entries.set(key, undefined)
+    this.vacancies.add(key)
+    this.limitVacancies()
   }
 
+  /** Removes every entry of this section. */
   clear(): void {
-    for (const key of this.entries.keys()) this.delete(key)
+    for (const entry of this.entries.values()) if (entry !== undefined) this.policy.invalidate(entry)
+    this.entries.clear()
+    this.vacancies.clear()
+    this.size = 0
+    this.bytes = 0
+  }
+
+  /** For the store alone: drops an entry that the policy has let go. */
+  evicted(entry: E): void {
+    this.subtract(entry)
+    this.entries.delete(entry.key)
+    this.evictions++
+    this.limitVacancies()
+  }
+
+  private limitVacancies(): void {
+    const { entries, vacancies } = this
+    if (vacancies.size <= Math.min(FEWEST_VACANCIES + (this.size >> 3), MOST_VACANCIES)) return
+    for (const key of vacancies) if (entries.get(key) === undefined) entries.delete(key)
+    vacancies.clear()
+  }
+
+  private subtract(entry: E): void {
+    this.size--
+    this.bytes -= entry.weight
   }
 }
