@@ -129,6 +129,11 @@ export class Builder {
     return value
   }
 
+  private atInteger(): boolean {
+    const item = this.items[this.at]
+    return typeof item === 'number' && item < 0
+  }
+
   private number(): number {
     const item = this.items[this.at++]
     if (typeof item === 'number' && item !== (item | 0)) return item
@@ -180,9 +185,9 @@ export class Builder {
     this.weight += weights.dictionary(count)
     const mark = this.top
     const record = openDictionary()
+    if (count > 0 && this.atInteger()) this.weight += weights.INDEX_TABLE
     for (let i = 0; i < count; i++) {
-      const item = this.items[this.at]
-      if (typeof item === 'number' && item < 0) record[this.number()] = this.next()
+      if (this.atInteger()) record[this.number()] = this.next()
       else {
         const key = this.passingText()
         this.weight += weights.string(key.length)

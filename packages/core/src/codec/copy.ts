@@ -1,6 +1,6 @@
 import { type Binary, copyBytes, viewBytes } from './binary.ts'
-import { type Fields, fillRecord } from './records.ts'
-import { type Kind, PLAIN, type TypeRegistry } from './types.ts'
+import { type Fields, fillRecord, MAX_KEYS } from './records.ts'
+import { type Kind, PLAIN, type RecordKind, type TypeRegistry } from './types.ts'
 
 /** A mutable copy that has nothing in common with `value`, which must have passed the writer's checks. */
 export function deepCopy(value: unknown, types: TypeRegistry): unknown {
@@ -12,7 +12,7 @@ function copyObject(value: object, types: TypeRegistry): unknown {
   const kind = prototype === Object.prototype ? PLAIN : (types.kindOf(prototype) as Kind)
   switch (kind.is) {
     case 'record':
-      return fillRecord(kind, Object.keys(value), (key) => deepCopy((value as Fields)[key], types))
+      return copyRecord(value as Fields, kind, types)
     case 'array': {
       const array = [...(value as unknown[])]
       for (let i = 0; i < array.length; i++) array[i] = deepCopy(array[i], types)
@@ -35,4 +35,16 @@ function copyObject(value: object, types: TypeRegistry): unknown {
     case 'encoded':
       return kind.decode(deepCopy(kind.encode(value), types))
   }
+}
+
+function copyRecord(value: Fields, kind: RecordKind, types: TypeRegistry): Fields {
+  const keys = Object.keys(value)
+  if (kind !== PLAIN || keys.length > MAX_KEYS) return fillRecord(kind, keys, (key) => deepCopy(value[key], types))
+  // Spreading is twice as fast as filling, and the assignments then meet own properties only.
+  const copy = { ...value }
+  for (const key of keys) {
+    const field = copy[key]
+    if (typeof field === 'object' && field !== null) copy[key] = copyObject(field, types)
+  }
+  return copy
 }

@@ -6,6 +6,8 @@ export const BIGINT = 16
 export const DATE = 112
 export const ARRAY = 48
 export const RECORD = 24
+/** An object keeps its integer keys apart from its names. */
+export const INDEX_TABLE = 160
 export const BINARY = 200
 /** Added to the weight of an instance's encoded form, since its inside cannot be seen. */
 export const INSTANCE = 56

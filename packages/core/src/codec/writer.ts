@@ -13,6 +13,8 @@ const BEYOND_LATIN1 = /[\u0100-\uffff]/
 const MAX_NEW_SHAPES = 16
 /** A walk that gets this long starts to look for parts that it has seen before. */
 const SUSPECT_ITEMS = 100_000
+/** From here on it also remembers a sample of the small parts. */
+const SAMPLE_FROM_ITEMS = 500_000
 const LARGE_PART_ITEMS = 64
 const LARGE_PART_BYTES = 4096
 /** Below this, text that V8 holds at two bytes a character wastes too little to be worth converting. */
@@ -60,6 +62,7 @@ class Writer implements Tape {
   private bytes = 0
   private depth = 0
   private newShapes = 0
+  private nextSample = SAMPLE_FROM_ITEMS
   private sizes: Map<object, number> | undefined = undefined
 
   constructor(
@@ -137,9 +140,12 @@ class Writer implements Tape {
     }
     const { length } = this.items
     const { bytes } = this
+    const sampled = length >= this.nextSample
+    if (sampled) this.nextSample = length + LARGE_PART_ITEMS
     this.object(value)
     const size = this.items.length - length + this.bytes - bytes
-    if (size >= LARGE_PART_BYTES || this.items.length - length >= LARGE_PART_ITEMS) this.sizes.set(value, size)
+    if (sampled || size >= LARGE_PART_BYTES || this.items.length - length >= LARGE_PART_ITEMS)
+      this.sizes.set(value, size)
   }
 
   private object(value: object): void {
