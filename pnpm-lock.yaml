@@ -15,6 +15,9 @@ importers:
       cluster-key-slot:
         specifier: ^1.1.1
         version: 1.1.2
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -55,6 +58,9 @@ importers:
       cluster-key-slot:
         specifier: ^1.1.1
         version: 1.1.2
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -204,6 +210,9 @@ importers:
       cluster-key-slot:
         specifier: ^1.1.1
         version: 1.1.2
+      fastest-levenshtein:
+        specifier: ^1.0.16
+        version: 1.0.16
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
@@ -217,9 +226,15 @@ importers:
       '@testcontainers/redis':
         specifier: ~11.14.0
         version: 11.14.0(bare-buffer@3.7.4)
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
       ioredis:
         specifier: ^6.2.0
         version: 6.2.0
+      random-js:
+        specifier: ^2.1.0
+        version: 2.1.0
       testcontainers:
         specifier: ~11.14.0
         version: 11.14.0(bare-buffer@3.7.4)
@@ -1642,6 +1657,10 @@ packages:
   fast-uri@4.2.4:
     resolution: {integrity: sha512-ARrctoImibWG27hlPe0Gc93d6HwZBYipqd9QhnXyYzS101vKmqx2J/1R8kzhnnYTph0umtJqu9rqIuYtVDaAOg==}
 
+  fastest-levenshtein@1.0.16:
+    resolution: {integrity: sha512-eRnCtTTtGZFpQCwhJiUOuxPQWRXVKYDn0b2PeHfXL6/Zi53SLAzAHfVhVWK2AryC/WH05kGfxhFIPvTF0SXQzg==}
+    engines: {node: '>= 4.9.1'}
+
   fastify-plugin@5.1.0:
     resolution: {integrity: sha512-FAIDA8eovSt5qcDgcBvDuX/v0Cjz0ohGhENZ/wpc3y+oZCY2afZ9Baqql3g/lC+OHRnciQol4ww7tuthOb9idw==}
 
@@ -2279,6 +2298,9 @@ packages:
 
   quick-format-unescaped@4.0.4:
     resolution: {integrity: sha512-tYC1Q1hgyRuHgloV/YXs2w15unPVh8qfu/qCTfhTYamaw7fyhumKa2yGpdSo87vY32rIclj+4fWYQXUMs9EHvg==}
+
+  random-js@2.1.0:
+    resolution: {integrity: sha512-CRUyWmnzmZBA7RZSVGq0xMqmgCyPPxbiKNLFA5ud7KenojVX2s7Gv+V7eB52beKTPGxWRnVZ7D/tCIgYJJ8vNQ==}
 
   range-parser@1.3.0:
     resolution: {integrity: sha512-hek2mFQpPuI4E1BBKrSto+BU3e3x4xuarsbiwr3+lf7p44juvFMV0XFWQAP3xUyqXA4RrXLIoaSUGbSt056ZMw==}
@@ -4139,6 +4161,8 @@ snapshots:
 
   fast-uri@4.2.4: {}
 
+  fastest-levenshtein@1.0.16: {}
+
   fastify-plugin@5.1.0: {}
 
   fastify@5.12.10:
@@ -4754,6 +4778,8 @@ snapshots:
   quansync@1.0.0: {}
 
   quick-format-unescaped@4.0.4: {}
+
+  random-js@2.1.0: {}
 
   range-parser@1.3.0: {}
 

@@ -11,12 +11,13 @@ import type { CacheOptions, NamespaceOptions } from '../api/options.ts'
 import { createCache } from '../index.ts'
 
 /** The injection token of the cache, for `inject` lists and `overrideProvider`. */
-export const TIERLINE_CACHE = 'tierline:cache'
+// Nest quotes the token when it cannot resolve it, so it names the way out.
+export const TIERLINE_CACHE = 'Tierline cache (from TierlineModule.forRoot)'
 const OPTIONS = 'tierline:options'
 
 /** The injection token of a namespace, for `inject` lists and `overrideProvider`. */
 export function getNamespaceToken(name: string): string {
-  return `tierline:namespace:${name}`
+  return `Tierline namespace ${name} (from TierlineModule.forFeature)`
 }
 
 /** Injects the `Cache` that `TierlineModule.forRoot` made. */
