@@ -162,6 +162,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@balena/dockerignore':
+        specifier: ^1.0.2
+        version: 1.0.2
       '@electric-sql/pglite':
         specifier: 0.6.3
         version: 0.6.3
@@ -174,9 +177,6 @@ importers:
       '@tierline/testkit':
         specifier: workspace:*
         version: link:../testkit
-      '@types/dns-packet':
-        specifier: ^5.6.5
-        version: 5.6.5
       '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
@@ -204,6 +204,9 @@ importers:
       uplot:
         specifier: ^1.6.32
         version: 1.6.32
+      yaml:
+        specifier: ^2.9.1
+        version: 2.9.1
 
   packages/invalidation-bus:
     dependencies:
@@ -1088,9 +1091,6 @@ packages:
 
   '@types/deep-eql@4.0.2':
     resolution: {integrity: sha512-c9h9dVVMigMPc4bwTvC5dxqtqJZwQPePsWjPlpSOnojbor6pGqdk541lfA7AqFQr5pB1BRdq0juY9db81BwyFw==}
-
-  '@types/dns-packet@5.6.5':
-    resolution: {integrity: sha512-qXOC7XLOEe43ehtWJCMnQXvgcIpv6rPmQ1jXT98Ad8A3TB1Ue50jsCbSSSyuazScEuZ/Q026vHbrOTVkmwA+7Q==}
 
   '@types/docker-modem@3.0.6':
     resolution: {integrity: sha512-yKpAGEuKRSS8wwx0joknWxsmLha78wNMe9R2S3UNsVOkZded8UqOrV8KoeDXoXsjndxwyF3eIhyClGbO1SEhEg==}
@@ -3558,10 +3558,6 @@ snapshots:
       assertion-error: 2.0.1
 
   '@types/deep-eql@4.0.2': {}
-
-  '@types/dns-packet@5.6.5':
-    dependencies:
-      '@types/node': 20.19.43
 
   '@types/docker-modem@3.0.6':
     dependencies:

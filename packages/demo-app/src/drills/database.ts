@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type pg from 'pg'
+import { now } from '../clock.ts'
+import { type Shop, ShopTable } from '../service/shop-table.ts'
+import type { TrafficMeter } from '../service/traffic.ts'
+import { openPool, type Storage } from '../storage.ts'
+import type { Drill } from './drill.ts'
+import type { NodeLog } from './figures.ts'
+
+const WAIT_FOR_CONNECTION_MS = 2000
+
+/** A drill's table, through a pool of its own, so that a flood does not starve the service. It logs each query. */
+export class DrillDatabase {
+  readonly queries: NodeLog['queries'] = []
+  /** Awaited between a read's answer and its return, to force a race. */
+  afterRead?: () => Promise<void>
+  private readonly pool: pg.Pool
+
+  constructor(
+    storage: Storage,
+    private readonly table: string,
+    private readonly drill: Drill,
+    private readonly traffic: TrafficMeter,
+  ) {
+    this.pool = openPool(storage, WAIT_FOR_CONNECTION_MS)
+  }
+
+  async find(id: number): Promise<Shop | null> {
+    const { lagMs } = this.drill
+    const shop = await this.query((table) => (lagMs ? table.findLagging(id, lagMs) : table.find(id)))
+    await this.afterRead?.()
+    return shop
+  }
+
+  all(): Promise<Map<number, Shop>> {
+    return this.query((table) => table.all())
+  }
+
+  update(id: number): Promise<Shop | null> {
+    return this.query((table) => table.update(id, { name: 'Edited' }))
+  }
+
+  close(): Promise<void> {
+    return this.pool.end()
+  }
+
+  private async query<T>(run: (table: ShopTable) => Promise<T>): Promise<T> {
+    const query = { startedAt: now(), endedAt: Number.MAX_VALUE }
+    this.queries.push(query)
+    this.traffic.query()
+    let client: pg.PoolClient | undefined
+    try {
+      client = await this.pool.connect()
+      // The query rejects if the connection breaks. Unheard, the event would also end the process.
+      if (client.listenerCount('error') === 0) client.on('error', () => {})
+      const result = await run(new ShopTable(client, this.table))
+      // Not pg_sleep, which would stop the embedded database for everyone.
+      if (this.drill.queryMs > 0) await sleep(this.drill.queryMs)
+      return result
+    } finally {
+      client?.release()
+      query.endedAt = now()
+    }
+  }
+}

@@ -1,0 +1,44 @@
+import type { NamespaceOptions } from '@tierline/core'
+import type { Shop } from '../service/shop-table.ts'
+import type { Figures } from './figures.ts'
+import type { Check } from './report.ts'
+import type { Stage } from './stage.ts'
+
+/** One way to cache in a drill: Tierline with these options, or without them plain cache-aside. */
+export interface Side {
+  name: string
+  tierline?: (existingIds: () => Promise<Iterable<number>>) => NamespaceOptions<Shop>
+  /** Plain cache-aside also keeps copies in memory, and purges them over Pub/Sub. */
+  localCopies?: boolean
+}
+
+/** A classic cache failure. Every side plays the same script on fresh data, and is held to the same checks. */
+export interface Drill {
+  name: string
+  title: string
+  story: string
+  /** Rows in the drill's own table, from id 1. */
+  shops: number
+  /** How long each query keeps its connection after the database has answered. It stands for a costly query. */
+  queryMs: number
+  /** How far behind the writes the reads' database is. */
+  lagMs?: number
+  sides: Side[]
+  /** Whether the side-by-side shows the peaks of the load on the database. */
+  showsPeaks?: boolean
+  play(stage: Stage): Promise<void>
+  /** The promise, beside "no read or write fails", which every drill makes. */
+  checks(figures: Figures, side: Side): Check[]
+}
+
+/** The replicas in each drill. */
+export const NODES = 3
+
+/** The side that every drill starts with. */
+export const PLAIN: Side = { name: 'Plain cache-aside' }
+
+/** Tierline with no option set. */
+export const DEFAULTS: Side = { name: 'Tierline', tierline: () => ({}) }
+
+/** `length` ids in a row. */
+export const idsFrom = (first: number, length: number): number[] => Array.from({ length }, (_, i) => first + i)

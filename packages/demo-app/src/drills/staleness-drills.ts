@@ -1,0 +1,77 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { MAX_STALENESS_MS } from '../history.ts'
+import { DEFAULTS, type Drill, idsFrom, PLAIN } from './drill.ts'
+
+const SHOPS = idsFrom(1, 10)
+const DOUBLE_DELETE_MS = 400
+
+/** A fill that lands after the delete that should have stopped it. */
+export const slowRead: Drill = {
+  name: 'slow-read',
+  title: 'A slow read races a write',
+  story: 'One replica reads ten shops and stalls. Another edits them. A second later the first goes on to cache them.',
+  shops: SHOPS.length,
+  queryMs: 0,
+  sides: [PLAIN, DEFAULTS],
+  async play(stage) {
+    const [reader, writer] = stage.nodes
+    stage.startMeasuring()
+    await reader.beginSlowReads(SHOPS)
+    await writer.write(SHOPS)
+    // This outlasts the second delete, so only the fence on the fill can help.
+    await sleep(MAX_STALENESS_MS + 100)
+    await reader.finishSlowReads()
+    await stage.underTraffic(SHOPS, 50, () => sleep(500))
+  },
+  checks: ({ staleness }) => [{ claim: 'No later read gets the old shop', kept: staleness.staleReads === 0 }],
+}
+
+/** A fill from a database that has not seen the write yet. */
+export const laggingReplica: Drill = {
+  name: 'lagging-replica',
+  title: 'A lagging read replica',
+  story: 'Reads see the database 300 ms late, so they cache old shops after an edit. Tierline deletes again at 400 ms.',
+  shops: SHOPS.length,
+  queryMs: 0,
+  lagMs: 300,
+  sides: [PLAIN, { name: 'Tierline', tierline: () => ({ doubleDelete: DOUBLE_DELETE_MS }) }],
+  async play(stage) {
+    await stage.nodes[0].warm(SHOPS)
+    stage.startMeasuring()
+    await stage.underTraffic(SHOPS, 50, async () => {
+      await stage.nodes[0].write(SHOPS)
+      await sleep(2000)
+    })
+  },
+  checks: ({ staleness }) => [
+    {
+      claim: 'Stale reads end within 1 s of the second delete',
+      kept: staleness.worstMs <= DOUBLE_DELETE_MS + MAX_STALENESS_MS,
+    },
+  ],
+}
+
+/** An invalidation message that never arrives. */
+export const lostBus: Drill = {
+  name: 'lost-bus',
+  title: 'One replica loses its bus',
+  story: "All replicas hold ten shops in memory. One's subscription goes silent without closing, and they are edited.",
+  shops: SHOPS.length,
+  queryMs: 0,
+  sides: [{ ...PLAIN, localCopies: true }, DEFAULTS],
+  async play(stage) {
+    const [writer, , deaf] = stage.nodes
+    await writer.warm(SHOPS)
+    await stage.onEach((node) => node.read(SHOPS))
+    stage.startMeasuring()
+    await stage.underTraffic(SHOPS, 50, async () => {
+      await deaf.silenceBus()
+      await writer.write(SHOPS)
+      await sleep(2500)
+    })
+  },
+  checks: ({ staleness }) => [
+    { claim: 'No read is more than 1 s stale', kept: staleness.overBound === 0 },
+    { claim: 'The writer reads its own writes', kept: staleness.onWriter === 0 },
+  ],
+}

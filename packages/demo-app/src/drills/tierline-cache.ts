@@ -1,0 +1,67 @@
+import { type Cache, createCache, type Health, type Namespace } from '@tierline/core'
+import type { RedisOptions } from 'ioredis'
+import { pino } from 'pino'
+import type { Shop } from '../service/shop-table.ts'
+import { readThrough, type ShopRead } from '../service/shops.ts'
+import type { DrillDatabase } from './database.ts'
+import type { Side } from './drill.ts'
+
+/** What a drill needs of either way to cache. */
+export interface DrillCache {
+  ready(): Promise<void>
+  read(id: number): Promise<ShopRead>
+  write(id: number, commit: () => Promise<unknown>): Promise<unknown>
+  /** Caches these shops with one query. */
+  warm(ids: number[], ttlMs?: number): Promise<unknown>
+  connected(): boolean
+  health?(): Health
+  close(): Promise<unknown>
+}
+
+/** Tierline, with a side's options. */
+export class TierlineCache implements DrillCache {
+  private readonly cache: Cache
+  private readonly shops: Namespace<Shop>
+  private readonly hasFilter: boolean
+
+  constructor(
+    redis: RedisOptions,
+    prefix: string,
+    private readonly database: DrillDatabase,
+    optionsOf: NonNullable<Side['tierline']>,
+  ) {
+    const options = optionsOf(async () => (await database.all()).keys())
+    this.hasFilter = options.bloom !== undefined
+    this.cache = createCache({ redis, prefix, logger: pino({ enabled: false }) })
+    this.shops = this.cache.namespace<Shop>('shop', options)
+  }
+
+  async ready(): Promise<void> {
+    await this.cache.ready()
+    if (this.hasFilter) await this.shops.bloom.rebuild()
+  }
+
+  read(id: number): Promise<ShopRead> {
+    return readThrough(this.shops, id, () => this.database.find(id))
+  }
+
+  write(id: number, commit: () => Promise<unknown>): Promise<unknown> {
+    return this.shops.update(id, commit)
+  }
+
+  warm(ids: number[], ttl?: number): Promise<unknown> {
+    return this.shops.getOrLoadMany(ids, () => this.database.all(), { ttl })
+  }
+
+  connected(): boolean {
+    return this.health().status === 'ok'
+  }
+
+  health(): Health {
+    return this.cache.health()
+  }
+
+  close(): Promise<unknown> {
+    return this.cache.close()
+  }
+}

@@ -1,0 +1,9 @@
+/** A count, with separators. */
+export const count = (value: number): string => Math.round(value).toLocaleString('en-US')
+
+/** A duration, with as many digits as mean something. */
+export const millis = (value: number): string => `${value > 0 && value < 10 ? value.toFixed(1) : count(value)} ms`
+
+/** The cause of a failure in one line. Node leaves the message empty when every address of a host refused. */
+export const causeOf = (error: unknown): string =>
+  error instanceof Error ? error.message || String((error as { code?: string }).code) : String(error)

@@ -1,0 +1,5 @@
+export type { DrillReport } from './drills/report.ts'
+export { type Demo, type DemoOptions, startDemo } from './launcher/demo.ts'
+export type { Replica } from './launcher/replica-set.ts'
+export { type ReplayOptions, type ReplayReport, replay } from './replay/replay.ts'
+export { readTrace } from './replay/trace.ts'

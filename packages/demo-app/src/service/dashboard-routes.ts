@@ -1,0 +1,66 @@
+import fastifyStatic from '@fastify/static'
+import type { FastifyInstance } from 'fastify'
+import type { Redis } from 'ioredis'
+import { builtFile } from '../paths.ts'
+import type { Inspector, ReplicaStatus } from './inspector.ts'
+import { remote } from './peer-calls.ts'
+import type { Registry } from './registry.ts'
+import { parseShopChanges, parseShopId } from './shop-input.ts'
+import type { ShopRoute } from './shop-routes.ts'
+import type { Shop } from './shop-table.ts'
+import type { Shops } from './shops.ts'
+
+/** All replicas and Redis at one moment. */
+export interface Overview {
+  /** Unix time of the last second that every replica has finished. */
+  second: number
+  /** `status` is missing for a replica that does not answer. */
+  replicas: { name: string; url: string; status?: ReplicaStatus }[]
+  /** Missing while Redis does not answer. `maxBytes` is 0 where it has no limit. */
+  redis?: { usedBytes: number; maxBytes: number }
+}
+
+/** An edit, and how long after its commit each replica dropped the shop: `null` if it was not seen to. */
+export interface WatchedEdit {
+  shop: Shop
+  drops: { replica: string; afterMs: number | null }[]
+}
+
+const PEER_TIMEOUT_MS = 3000
+
+/** The page, and what it asks for. Any replica answers for all of them. */
+export function serveDashboard(app: FastifyInstance, shops: Shops, registry: Registry, redis: Redis): void {
+  const inspectors = async () =>
+    (await registry.peers()).map((peer) => ({ peer, inspector: remote<Inspector>(peer, 'inspector', PEER_TIMEOUT_MS) }))
+
+  app.register(fastifyStatic, { root: builtFile('web'), wildcard: false })
+
+  app.get<{ Querystring: { shop?: string } }>('/api/overview', async ({ query }): Promise<Overview> => {
+    const watchedId = parseShopId(query.shop ?? '1')
+    const second = Math.floor(Date.now() / 1000) - 1
+    const replicas = (await inspectors()).map(async ({ peer: { name, url }, inspector }) => ({
+      name,
+      url,
+      status: await inspector.status(watchedId).catch(() => undefined),
+    }))
+    return { second, redis: await redisMemory(redis).catch(() => undefined), replicas: await Promise.all(replicas) }
+  })
+
+  app.post<ShopRoute>('/api/shops/:id/edit', async ({ params, body }): Promise<WatchedEdit> => {
+    const [id, changes] = [parseShopId(params.id), parseShopChanges(body)]
+    const all = await inspectors()
+    await Promise.allSettled(all.map(({ inspector }) => inspector.hold(id)))
+    const { shop, committedAt } = await shops.update(id, changes)
+    const drops = all.map(async ({ peer, inspector }) => ({
+      replica: peer.name,
+      afterMs: await inspector.dropDelay(id, committedAt).catch(() => null),
+    }))
+    return { shop, drops: await Promise.all(drops) }
+  })
+}
+
+async function redisMemory(redis: Redis): Promise<Overview['redis']> {
+  const info = await redis.info('memory')
+  const field = (name: string) => Number(info.match(new RegExp(`^${name}:(\\d+)`, 'm'))?.[1] ?? 0)
+  return { usedBytes: field('used_memory'), maxBytes: field('maxmemory') }
+}

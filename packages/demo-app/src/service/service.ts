@@ -1,0 +1,104 @@
+import type { AddressInfo } from 'node:net'
+import { networkInterfaces } from 'node:os'
+import { createCache } from '@tierline/core'
+import { registerMetrics } from '@tierline/core/prometheus'
+import Fastify, { type FastifyBaseLogger, type FastifyInstance } from 'fastify'
+import { destination, pino } from 'pino'
+import { Registry as Metrics } from 'prom-client'
+import { DrillHost } from '../drills/host.ts'
+import { DrillRunner } from '../drills/runner.ts'
+import { keyPrefix, openPool, openRedis, type RedisSwitch, redisOptions, schemaName } from '../storage.ts'
+import { serveDashboard } from './dashboard-routes.ts'
+import { serveDrills } from './drill-routes.ts'
+import { refuseOtherSites } from './guard.ts'
+import { HttpError } from './http-error.ts'
+import { Inspector } from './inspector.ts'
+import { servePeerCalls } from './peer-calls.ts'
+import { Registry } from './registry.ts'
+import { createSchema } from './schema.ts'
+import type { ReplicaSettings } from './settings.ts'
+import { serveShops } from './shop-routes.ts'
+import { ShopTable } from './shop-table.ts'
+import { Shops } from './shops.ts'
+import { TrafficMeter } from './traffic.ts'
+
+/** A replica that is listening. */
+export interface Service {
+  /** Where the other replicas reach it. */
+  url: string
+  /** Finishes the requests in hand, then lets the process exit. */
+  close(): Promise<void>
+}
+
+/** Starts one replica of the shop service. It needs the database, but starts without Redis too. */
+export async function startService(settings: ReplicaSettings, ownRedis?: RedisSwitch): Promise<Service> {
+  const { REPLICA_NAME: name } = settings
+  const storage = { redisUrl: settings.REDIS_URL, databaseUrl: settings.DATABASE_URL, runId: settings.RUN_ID }
+  const logger: FastifyBaseLogger = pino({ level: 'warn', base: { replica: name } }, destination(2))
+  const [pool, schema] = [openPool(storage), schemaName(storage)]
+  await createSchema(pool, schema)
+
+  const cache = createCache({ redis: storage.redisUrl, prefix: keyPrefix(storage), logger })
+  const redis = openRedis(redisOptions(storage.redisUrl))
+  const traffic = new TrafficMeter()
+  const shops = new Shops(cache, new ShopTable(pool, `${schema}.shops`), traffic)
+  const registry = new Registry(pool, schema)
+  const drills = new DrillHost(storage, traffic)
+  const inspector = new Inspector(cache, shops, traffic, drills)
+  const metrics = new Metrics()
+  registerMetrics(cache, { registry: metrics })
+
+  const app = Fastify({
+    loggerInstance: logger,
+    bodyLimit: 16 * 1024,
+    // So that an overlong id is told what is wrong with it.
+    routerOptions: { maxParamLength: 16 * 1024 },
+  })
+  answerAs(app, name)
+  refuseOtherSites(app, settings.ALLOWED_HOSTS)
+  serveShops(app, shops)
+  serveDashboard(app, shops, registry, redis)
+  serveDrills(app, new DrillRunner(storage, pool, registry, ownRedis))
+  servePeerCalls(app, registry.token, (object) => ({ inspector, drills })[object] ?? drills.node(object))
+  // Reads outlive Redis, so a degraded cache is no reason to take a replica out of service.
+  app.get('/healthz', () => ({ replica: name, cache: cache.health() }))
+  app.get('/metrics', (_request, reply) => {
+    reply.type(metrics.contentType)
+    return metrics.metrics()
+  })
+
+  await cache.ready().catch((error) => logger.warn(`Starting without Redis: ${error.message}`))
+  await app.listen({ host: settings.HOST, port: settings.PORT })
+  const url = reachableUrl(app.server.address() as AddressInfo)
+  await registry.join(name, url)
+
+  return {
+    url,
+    async close() {
+      // If the database is gone, the entry lapses by itself.
+      await registry.leave().catch(() => {})
+      await Promise.all([app.close(), drills.closeAll()])
+      await cache.close()
+      redis.disconnect()
+      await pool.end()
+    },
+  }
+}
+
+/** Signs every reply, takes only JSON, and keeps no connection open once the server is closing. */
+function answerAs(app: FastifyInstance, name: string): void {
+  app.addHook('onSend', async (_request, reply) => {
+    reply.header('x-replica', name)
+    if (!app.server.listening) reply.header('connection', 'close')
+  })
+  app.removeContentTypeParser('text/plain')
+  app.addContentTypeParser('*', async () => {
+    throw new HttpError(415, 'The body must be JSON, sent with "content-type: application/json"')
+  })
+}
+
+function reachableUrl({ address, port, family }: AddressInfo): string {
+  if (address !== '0.0.0.0' && address !== '::') return `http://${family === 'IPv6' ? `[${address}]` : address}:${port}`
+  const interfaces = Object.values(networkInterfaces()).flat()
+  return `http://${interfaces.find((each) => each?.family === 'IPv4' && !each.internal)?.address ?? '127.0.0.1'}:${port}`
+}

@@ -1,0 +1,71 @@
+import type pg from 'pg'
+
+/** A shop, as the service returns it. */
+export interface Shop {
+  id: number
+  name: string
+  city: string
+  /** Starts at 1 and rises with each write, so a stale read can be told from a fresh one. */
+  version: number
+  updatedAt: Date
+}
+
+/** The fields that a write may change. */
+export type ShopChanges = Partial<Pick<Shop, 'name' | 'city'>>
+
+const COLUMNS = 'id, name, city, version, updated_at AS "updatedAt"'
+
+/** SQL that creates a table of shops. */
+export const createShopsSql = (table: string): string => `
+  CREATE TABLE IF NOT EXISTS ${table} (
+    id integer PRIMARY KEY, name text NOT NULL, city text NOT NULL,
+    version integer NOT NULL DEFAULT 1, updated_at timestamptz NOT NULL DEFAULT now()
+  )`
+
+/** SQL that adds the shops up to `lastId` that the table lacks. */
+export const seedShopsSql = (table: string, lastId: number): string => `
+  INSERT INTO ${table} (id, name, city)
+  SELECT id,
+    (ARRAY['Blue','Corner','Golden','Harbour','Little','Maple','Old Town'])[1 + id % 7] || ' ' ||
+    (ARRAY['Bakery','Books','Cycles','Flowers','Noodles','Records','Tea House','Toys'])[1 + id % 8],
+    (ARRAY['Lisbon','Osaka','Nairobi','Quito','Tallinn'])[1 + id % 5]
+  FROM generate_series((SELECT coalesce(max(id), 0) + 1 FROM ${table}), ${lastId}) AS id`
+
+/** The queries on one table of shops. Values always travel as parameters. */
+export class ShopTable {
+  constructor(
+    private readonly database: Pick<pg.Pool, 'query'>,
+    private readonly table: string,
+  ) {}
+
+  async find(id: number): Promise<Shop | null> {
+    const { rows } = await this.database.query<Shop>(`SELECT ${COLUMNS} FROM ${this.table} WHERE id = $1`, [id])
+    return rows[0] ?? null
+  }
+
+  /** Answers as a read replica that is `lagMs` behind would: with the version before a write that recent. */
+  async findLagging(id: number, lagMs: number): Promise<Shop | null> {
+    const { rows } = await this.database.query<Shop>(
+      `SELECT id, name, city, updated_at AS "updatedAt",
+         version - (version > 1 AND updated_at > clock_timestamp() - $2 * interval '1 ms')::integer AS version
+       FROM ${this.table} WHERE id = $1`,
+      [id, lagMs],
+    )
+    return rows[0] ?? null
+  }
+
+  async all(): Promise<Map<number, Shop>> {
+    const { rows } = await this.database.query<Shop>(`SELECT ${COLUMNS} FROM ${this.table}`)
+    return new Map(rows.map((shop) => [shop.id, shop]))
+  }
+
+  async update(id: number, { name, city }: ShopChanges): Promise<Shop | null> {
+    const { rows } = await this.database.query<Shop>(
+      `UPDATE ${this.table}
+       SET name = coalesce($2, name), city = coalesce($3, city), version = version + 1, updated_at = clock_timestamp()
+       WHERE id = $1 RETURNING ${COLUMNS}`,
+      [id, name, city],
+    )
+    return rows[0] ?? null
+  }
+}

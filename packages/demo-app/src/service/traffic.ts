@@ -1,0 +1,54 @@
+import { createHistogram } from 'node:perf_hooks'
+import type { Tier } from '@tierline/core'
+
+/** What a replica did in one second. */
+export interface Second {
+  /** Unix time. */
+  at: number
+  reads: Partial<Record<Tier, number>>
+  queries: number
+  /** Read latency, where there were reads. */
+  p50Ms?: number
+  p99Ms?: number
+}
+
+const KEPT_SECONDS = 60
+
+/** Counts a replica's reads and shop queries, the drills' included, for the live charts. */
+export class TrafficMeter {
+  /** Shop queries since the start. */
+  queries = 0
+  private readonly latencyMicros = createHistogram()
+  private past: Second[] = []
+  private open: Second = { at: 0, reads: {}, queries: 0 }
+
+  read(tier: Tier, durationMs: number): void {
+    const { reads } = this.current()
+    reads[tier] = (reads[tier] ?? 0) + 1
+    this.latencyMicros.record(Math.max(1, Math.round(durationMs * 1000)))
+  }
+
+  query(): void {
+    this.queries++
+    this.current().queries++
+  }
+
+  /** The last minute's finished seconds. Idle ones may be left out. */
+  seconds(): Second[] {
+    this.current()
+    return this.past
+  }
+
+  private current(): Second {
+    const at = Math.floor(Date.now() / 1000)
+    if (at === this.open.at) return this.open
+    if (this.latencyMicros.count > 0) {
+      this.open.p50Ms = this.latencyMicros.percentile(50) / 1000
+      this.open.p99Ms = this.latencyMicros.percentile(99) / 1000
+      this.latencyMicros.reset()
+    }
+    this.past = [...this.past, this.open].filter((second) => second.at >= at - KEPT_SECONDS)
+    this.open = { at, reads: {}, queries: 0 }
+    return this.open
+  }
+}

@@ -1,0 +1,63 @@
+import { Redis, type RedisOptions } from 'ioredis'
+import pg from 'pg'
+
+/** Where one run of the demo keeps its data. All its keys and tables carry `runId`, so it touches nothing else. */
+export interface Storage {
+  redisUrl: string
+  databaseUrl: string
+  runId: string
+}
+
+/** Kills and starts a Redis that the demo itself started. */
+export interface RedisSwitch {
+  kill(): Promise<void>
+  restart(): Promise<void>
+}
+
+/** The start of every Redis key and channel of a run. */
+export const keyPrefix = ({ runId }: Storage): string => `tierline-demo-${runId}`
+
+/** The quoted name of a run's schema. */
+export const schemaName = ({ runId }: Storage): string => pg.escapeIdentifier(`tierline_demo_${runId}`)
+
+/** Opens a small pool. A query that waits `waitMs` for a connection fails. */
+export function openPool({ databaseUrl }: Storage, waitMs = 10_000): pg.Pool {
+  const pool = new pg.Pool({ connectionString: databaseUrl, max: 5, connectionTimeoutMillis: waitMs })
+  // The pool replaces an idle connection that breaks. If it cannot, the next query says why.
+  return pool.on('error', () => {})
+}
+
+/** Opens a client whose commands fail at once while Redis is away, and which keeps reconnecting. */
+export function openRedis(options: RedisOptions): Redis {
+  const failFast = { enableOfflineQueue: false, maxRetriesPerRequest: 0, commandTimeout: 2000, disconnectTimeout: 0 }
+  return new Redis({ ...options, ...failFast, lazyConnect: false, retryStrategy: () => 200 }).on('error', () => {})
+}
+
+/** A Redis URL as ioredis understands it. */
+export function redisOptions(url: string): RedisOptions {
+  const { host, port, username, password, db, tls } = new Redis(url, { lazyConnect: true }).options
+  return { host, port, username, password, db, tls }
+}
+
+/** Runs `work` on a connection of its own, or rejects with the reason that there is none. */
+export async function withRedis<T>({ redisUrl }: Storage, work: (redis: Redis) => Promise<T>): Promise<T> {
+  const redis = new Redis(redisUrl, { retryStrategy: () => null, connectTimeout: 3000, commandTimeout: 3000 })
+  try {
+    await new Promise((resolve, reject) => {
+      redis.once('ready', resolve).on('error', reject)
+      redis.once('end', () => reject(new Error('the server closed the connection')))
+    })
+    return await work(redis)
+  } finally {
+    if (redis.status !== 'end') redis.disconnect()
+  }
+}
+
+/** Deletes the keys under one of the demo's own prefixes. */
+export function deleteKeys(storage: Storage, prefix: string): Promise<void> {
+  return withRedis(storage, async (redis) => {
+    for await (const keys of redis.scanStream({ match: `*${prefix}*`, count: 1000 })) {
+      if (keys.length > 0) await redis.unlink(keys)
+    }
+  })
+}

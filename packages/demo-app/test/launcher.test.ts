@@ -1,0 +1,86 @@
+import { once } from 'node:events'
+import { createServer } from 'node:net'
+import { reservePort, startRedis, waitFor } from '@tierline/testkit'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
+import { processes, runCli } from './support/cli.ts'
+import { send } from './support/http.ts'
+import { startPostgres } from './support/postgres.ts'
+
+let postgres: Awaited<ReturnType<typeof startPostgres>>
+beforeAll(async () => {
+  postgres = await startPostgres()
+})
+afterAll(() => postgres?.stop())
+
+describe('nothing is left running', () => {
+  test.each([
+    ['Ctrl-C', (pid) => process.kill(-pid, 'SIGINT'), 0, 'embedded'],
+    ['SIGTERM', (pid) => process.kill(pid, 'SIGTERM'), 0, 'server'],
+    ['SIGKILL', (pid) => process.kill(pid, 'SIGKILL'), null, 'server'],
+  ])('after %s', async (_, end, code, database) => {
+    const cli = runCli(['--replicas', '2'], database === 'server' ? { DATABASE_URL: postgres.url } : {})
+    const [, url] = await cli.printed(/Dashboard and drills +(\S+)/)
+    expect((await send(`${url}shops/1`)).status).toBe(200)
+    const children = processes().filter(({ parent }) => parent === cli.pid)
+    expect(children.filter(({ command }) => command.includes('replica.mjs'))).toHaveLength(2)
+
+    end(cli.pid)
+    const ended = await cli.ended
+    expect(ended.code).toBe(code)
+    if (code === 0) expect(ended.output).toMatch(/\nStopping\.\nStopped\.\n$/)
+    await waitFor(() => !processes().some(({ pid }) => children.some((child) => child.pid === pid)))
+  })
+})
+
+describe('a clear message', () => {
+  test('for a port in use', async () => {
+    const taken = createServer().listen(0, '127.0.0.1')
+    await once(taken, 'listening')
+    onTestFinished(() => void taken.close())
+    const { port } = taken.address()
+    const { code, output } = await runCli([], { PORT: String(port) }).ended
+    expect([code, output]).toEqual([1, expect.stringContaining(`Port ${port} is in use`)])
+  })
+
+  test('for a database that is not there, without its password', async () => {
+    const { port, release } = await reservePort()
+    onTestFinished(release)
+    const { code, output } = await runCli([], { DATABASE_URL: `postgres://me:hush@127.0.0.1:${port}/x` }).ended
+    expect([code, output]).toEqual([1, expect.stringMatching(/Cannot use the database at DATABASE_URL.*ECONNREFUSED/)])
+    expect(output).not.toContain('hush')
+  })
+
+  test.each([
+    [[], { PORT: 'eighty' }, /PORT must be a port number/],
+    [['--replicas', '0'], {}, /whole number from 1 to 32/],
+    [['drill', 'hotkey'], {}, /Allowed choices are missing-ids, hot-key/],
+  ])('for %j with %j', async (args, env, message) => {
+    expect(await runCli(args, env).ended).toEqual({ code: 1, output: expect.stringMatching(message) })
+  })
+})
+
+describe("on the user's own servers", () => {
+  test('a drill over TLS passes, and leaves them as they were', async () => {
+    const secure = await startRedis({ tls: true, password: 'p@ss word' })
+    onTestFinished(() => secure.stop())
+    await secure.client.set('shop:1', 'mine')
+    await postgres.rows("CREATE TABLE shops AS SELECT 1 AS id, 'mine' AS name")
+    const tables = () => postgres.rows('SELECT schemaname, tablename FROM pg_tables ORDER BY 1, 2')
+    const before = await tables()
+
+    const env = { REDIS_URL: secure.url, DATABASE_URL: postgres.url, NODE_EXTRA_CA_CERTS: `${secure.dir}/cert.pem` }
+    const ended = await runCli(['drill', 'missing-ids', '--replicas', '1'], env).ended
+    expect(ended).toEqual({ code: 0, output: expect.stringMatching(/Database queries +│ +3,000 │.*PASS/s) })
+    expect(await secure.client.keys('*')).toEqual(['shop:1'])
+    expect(await tables()).toEqual(before)
+    expect(await postgres.rows('SELECT * FROM shops')).toEqual([{ id: 1, name: 'mine' }])
+  })
+
+  test('a drill fails when Redis refuses the scripts through which replicas share a load', async () => {
+    const redis = await startRedis()
+    onTestFinished(() => redis.stop())
+    await redis.client.acl('SETUSER', 'default', '-@scripting')
+    const cli = runCli(['drill', 'hot-key', '--replicas', '1'], { REDIS_URL: redis.url, DATABASE_URL: postgres.url })
+    expect(await cli.ended).toEqual({ code: 1, output: expect.stringMatching(/all replicas +│ +NO │ +NO.*FAIL/s) })
+  })
+})

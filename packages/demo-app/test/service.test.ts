@@ -1,0 +1,119 @@
+import { waitFor } from '@tierline/testkit'
+import { Client } from 'undici'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { type Demo, replay, startDemo } from '../src/index.ts'
+import { send } from './support/http.ts'
+
+let demo: Demo
+beforeAll(async () => {
+  demo = await startDemo()
+})
+afterAll(() => demo?.stop())
+
+const patch = (id, body, headers = {}) => send(`${demo.url}/shops/${id}`, { method: 'PATCH', body, headers })
+
+test('one keep-alive connection meets every replica, and a shop climbs the tiers', async () => {
+  const dispatcher = new Client(demo.url)
+  const replies = []
+  for (let i = 0; i < 6; i++) replies.push(await send(`${demo.url}/shops/1`, { dispatcher }))
+  await dispatcher.close()
+  expect(replies[0].body).toMatchObject({ id: 1, version: 1 })
+  expect(new Set(replies.map(({ headers }) => headers['x-replica'])).size).toBe(3)
+  expect(replies.map(({ headers }) => headers['x-cache'])).toEqual(['origin', 'l2', 'l2', 'l1', 'l1', 'l1'])
+})
+
+test('an edit reaches every replica, and its text stays text', async () => {
+  const name = `Robert'); DROP TABLE shops; -- $1 \\ 店🙂`
+  for (const { url } of demo.replicas()) await send(`${url}/shops/2`)
+  expect((await patch(2, { name })).body).toMatchObject({ id: 2, name, version: 2 })
+  for (const { url } of demo.replicas()) await waitFor(async () => (await send(`${url}/shops/2`)).body.name === name)
+})
+
+describe('bad input', () => {
+  test.each(['0', '-1', '1.5', '1e3', 'abc', '2147483648', '1%20OR%201', '9'.repeat(200)])('id %.20s', async (id) => {
+    for (const reply of [await send(`${demo.url}/shops/${id}`), await patch(id, { name: 'x' })]) {
+      expect(reply).toMatchObject({ status: 400, body: { message: expect.stringContaining('whole number from 1') } })
+    }
+  })
+
+  test('a shop that does not exist', async () => {
+    const missing = { status: 404, body: { message: 'There is no shop 999999' } }
+    expect(await send(`${demo.url}/shops/999999`)).toMatchObject({ ...missing, headers: { 'x-cache': 'origin' } })
+    expect(await patch(999999, { name: 'x' })).toMatchObject(missing)
+  })
+
+  test.each([
+    [400, /JSON object/, undefined],
+    [400, /JSON object/, []],
+    [400, /not valid JSON/, '{"name":'],
+    [400, /must have "name" or "city"/, {}],
+    [400, /not "nmae"/, { nmae: 'x' }],
+    [400, /"name" must be text/, { name: 7 }],
+    [400, /"city" must not be blank/, { city: ' ' }],
+    [400, /at most 200/, { name: 'x'.repeat(201) }],
+    [400, /NUL/, { name: 'a\0b' }],
+    [400, /surrogate/, { name: 'a\ud800' }],
+    [413, /too large/, { name: 'x'.repeat(20_000) }],
+    [415, /application\/json/, '{"name":"x"}', { 'content-type': 'text/plain' }],
+  ])('a body that gets %i %s', async (status, message, body, headers = {}) => {
+    expect(await patch(3, body, headers)).toMatchObject({
+      status,
+      headers: { 'x-replica': expect.any(String) },
+      body: { message: expect.stringMatching(message) },
+    })
+    expect((await send(`${demo.url}/shops/3`)).body.version).toBe(1)
+  })
+})
+
+describe('other sites', () => {
+  test.each([
+    { origin: 'https://other.example' },
+    { origin: 'http://127.0.0.1:1' },
+    { origin: 'null' },
+    { 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'document' },
+    { 'sec-fetch-site': 'same-site' },
+    { host: 'rebound.example', origin: 'http://rebound.example', 'sec-fetch-site': 'same-origin' },
+    { host: '127.0.0.1.rebound.example' },
+  ])('cannot use a control with %j', async (headers) => {
+    const body = { name: 'Changed' }
+    expect((await patch(4, body, headers)).status).toBe(403)
+    expect((await send(`${demo.url}/api/shops/4/edit`, { method: 'POST', body, headers })).status).toBe(403)
+    expect((await send(`${demo.url}/api/drills/hot-key`, { method: 'POST', headers })).status).toBe(403)
+    expect((await send(`${demo.url}/shops/4`)).body.version).toBe(1)
+  })
+
+  test('cannot read through a rebound name, but may link to the page', async () => {
+    expect((await send(`${demo.url}/api/overview`, { headers: { host: 'rebound.example' } })).status).toBe(403)
+    const link = { host: 'localhost:3000', 'sec-fetch-site': 'cross-site', 'sec-fetch-dest': 'document' }
+    expect((await send(demo.url, { headers: link })).status).toBe(200)
+  })
+
+  test("the replicas' internal calls need a token, which the overview does not show", async () => {
+    expect((await send(`${demo.url}/internal/inspector/status`, { method: 'POST', body: [1] })).status).toBe(403)
+    expect(JSON.stringify((await send(`${demo.url}/api/overview`)).body)).not.toContain('token')
+  })
+})
+
+test('each replica has its own health and metrics', async () => {
+  for (const { name, url } of demo.replicas()) {
+    expect((await send(`${url}/healthz`)).body).toMatchObject({ replica: name, cache: { redis: 'up' } })
+    expect((await send(`${url}/metrics`)).body).toMatch(/^tierline_\w+\{.*namespace="shop".*\} [1-9]/m)
+  }
+})
+
+test('a replay accounts for every read, beyond the seeded shops too', async () => {
+  const ids = Array.from({ length: 1000 }, (_, i) => 9990 + (i % 20))
+  const report = await replay(demo, ids, { writePercent: 5 })
+  expect(report).toMatchObject({ passed: true, reads: 1000, writes: 50, keys: 20, errors: 0 })
+  const { l1, l2, origin } = report.readsByTier
+  expect(l1 + l2 + origin).toBe(1000)
+  expect(report.queries).toBeGreaterThanOrEqual(20 + 50)
+  expect(report.queries).toBeLessThanOrEqual(origin + 50)
+})
+
+test('a replica that is killed is replaced, and reads go on', async () => {
+  const [victim] = demo.replicas()
+  process.kill(victim.pid, 'SIGKILL')
+  for (let i = 0; i < 6; i++) expect((await send(`${demo.url}/shops/1`)).status).toBe(200)
+  await waitFor(() => demo.replicas().some(({ name, pid }) => name === victim.name && pid !== victim.pid))
+})
