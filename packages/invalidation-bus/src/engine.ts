@@ -1,0 +1,25 @@
+/** The parts that `@tierline/core` is built on. They may change in any release: use the package's main entry. */
+export { BusError, ignore } from './errors.ts'
+export type { BusHealth } from './health.ts'
+export type { Link } from './link/link.ts'
+export { fingerprint } from './link/reign.ts'
+export { NO_WATCH, Watch } from './link/watch.ts'
+export { encodeMessage, PROTOCOL_VERSION } from './messages.ts'
+export { BusNode, type NodeListener } from './node.ts'
+export {
+  CONNECTION_OPTIONS,
+  checkOptionNames,
+  DEFAULT_DOUBLE_DELETE_MS,
+  invalidOption,
+  readConnectionOptions,
+  readDelay,
+  readDoubleDelete,
+  readDuration,
+} from './options.ts'
+export { type Call, type Reply, Script } from './redis/call.ts'
+export type { RedisSource } from './redis/source.ts'
+export { now } from './time.ts'
+export type { Item, Lane, Trip } from './topology/dispatcher.ts'
+export { findHashTag, SLOT_COUNT } from './topology/slots.ts'
+export { SecondDeletes } from './writes/second-deletes.ts'
+export { type Change, VALUE_LEAD } from './writes/writer.ts'

@@ -1,0 +1,5 @@
+export { type Bus, type BusEvents, type BusOptions, createBus } from './bus.ts'
+export { BusError, type BusErrorCode } from './errors.ts'
+export type { BusHealth } from './health.ts'
+export type { ConnectionOptions, Duration } from './options.ts'
+export type { RedisClient, RedisSource } from './redis/source.ts'

@@ -1,0 +1,83 @@
+import { LUA_NOW, type Reply, Script } from '../redis/call.ts'
+import type { Connection } from '../redis/connection.ts'
+import { type Info, readInfo } from '../redis/info.ts'
+import { inboxChannel, MAX_LEASE_MS, type Settings } from '../settings.ts'
+import { now } from '../time.ts'
+import { JOURNAL_LIFE_MS } from './reign.ts'
+import type { Echo } from './subscriber.ts'
+
+/**
+ * The roll lists the strong nodes' leases by their end, and under '' the time since which it is whole. Every node
+ * keeps it alive, so that its age shows an eviction. The lease is taken before the echo is sent: a writer either
+ * finds the lease, or published before the echo.
+ */
+const BEAT = new Script(`
+  ${LUA_NOW}
+  local holders = 0
+  if KEYS[1] then
+    -- A script that starts with a removal may go on writing on a full Redis.
+    redis.call('ZREM', KEYS[1], ARGV[3])
+    local since = redis.call('ZSCORE', KEYS[1], '') or now
+    redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
+    redis.call('ZADD', KEYS[1], math.min(since, now), '')
+    if ARGV[4] ~= '0' then redis.call('ZADD', KEYS[1], now + ARGV[4] + 1, ARGV[3]) end
+    redis.call('PEXPIRE', KEYS[1], ${MAX_LEASE_MS * 5})
+    holders = redis.call('ZCARD', KEYS[1]) - 1
+  end
+  if KEYS[2] and redis.call('PEXPIRE', KEYS[2], ${JOURNAL_LIFE_MS}) == 0 then
+    redis.call('XADD', KEYS[2], '*', 'm', '')
+    redis.call('PEXPIRE', KEYS[2], ${JOURNAL_LIFE_MS})
+  end
+  return {redis.call('PUBLISH', ARGV[1], ARGV[2]), holders}
+`)
+
+export interface Pulse {
+  readonly sentAt: number
+  readonly receivedAt: number
+  readonly redisTime: number
+  readonly replication: Info
+  /** The reply to CLUSTER NODES. */
+  readonly nodes: string | undefined
+  readonly strongNodes: number
+  /** Whether the lease was taken and the echo came back. */
+  readonly echoed: Promise<boolean>
+}
+
+/** Asks a primary for its time, its identity and its slots, renews this node's lease, and sends an echo. */
+export async function takePulse(
+  connection: Connection,
+  settings: Settings,
+  echo: Echo,
+  rollKey: string | undefined,
+  journalKey: string | undefined,
+): Promise<Pulse> {
+  const sentAt = now()
+  const keys = [rollKey, journalKey].filter((key) => key !== undefined)
+  const args = [inboxChannel(settings, settings.node), echo.text, settings.node, settings.leaseMs]
+  const beat = (): Promise<Reply> =>
+    connection.call({ command: BEAT, keys, args }).catch((error) => {
+      if (isRedirection(error)) return [0, 0]
+      throw error
+    })
+  const ask = () =>
+    Promise.all([
+      connection.call({ command: 'TIME' }),
+      readInfo(connection, 'replication'),
+      settings.source.cluster && connection.call({ command: 'CLUSTER', args: ['NODES'] }),
+      beat(),
+    ])
+  try {
+    const [time, replication, nodes, counts] = await connection.together(ask)
+    const [seconds, microseconds] = (time as Buffer[]).map(Number)
+    const [receivers, strongNodes] = counts as number[]
+    const redisTime = seconds * 1000 + microseconds / 1000
+    const echoed = echo.published(receivers)
+    return { sentAt, receivedAt: now(), redisTime, replication, nodes: nodes?.toString(), strongNodes, echoed }
+  } catch (error) {
+    void echo.published(0)
+    throw error
+  }
+}
+
+/** Whether a Cluster node said that the key is, or is about to be, elsewhere. */
+export const isRedirection = (error: Error): boolean => /^(MOVED|ASK|TRYAGAIN) /.test(error.message)

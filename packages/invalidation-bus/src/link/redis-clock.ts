@@ -1,0 +1,30 @@
+/** How far two clocks may drift between heartbeats. */
+const DRIFT_MS = 0.25
+
+/**
+ * Converts between this process's monotonic clock and a primary's clock, which is the only one that nodes share.
+ * Each TIME reply bounds the offset from both sides, and both conversions err towards an earlier deadline.
+ */
+export class RedisClock {
+  private least = Number.NEGATIVE_INFINITY
+  private most = Number.POSITIVE_INFINITY
+
+  sample(redisTime: number, sentAt: number, receivedAt: number): void {
+    const least = redisTime - receivedAt
+    const most = redisTime - sentAt
+    this.least = Math.max(least, this.least - DRIFT_MS)
+    this.most = Math.min(most, this.most + DRIFT_MS)
+    if (this.least <= this.most) return
+    // The clock was set, or this is another server.
+    this.least = least
+    this.most = most
+  }
+
+  toRedis(localTime: number): number {
+    return localTime + this.least
+  }
+
+  toLocal(redisTime: number): number {
+    return redisTime - this.most
+  }
+}

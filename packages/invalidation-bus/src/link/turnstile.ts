@@ -1,0 +1,68 @@
+import { afterSilence } from '../time.ts'
+
+export type LinkState = 'connecting' | 'up' | 'down'
+
+export interface Job {
+  /** Writes wait out the first attempt to connect. Reads have somewhere else to go. */
+  readonly patient: boolean
+  start(): void
+  abort(error: Error): void
+}
+
+/** The circuit breaker's gate: jobs pass in order while up, wait briefly while connecting, and fail while down. */
+export class Turnstile {
+  state: LinkState = 'connecting'
+  error: Error = new Error('not connected yet')
+  private jobs: Job[] = []
+  private next = 0
+  private isOverdue = false
+  private timer: NodeJS.Timeout
+
+  constructor(
+    private readonly timeoutMs: number,
+    private readonly onChange: () => void,
+  ) {
+    this.timer = afterSilence(timeoutMs, () => {
+      this.isOverdue = true
+      this.abort((job) => !job.patient)
+    })
+  }
+
+  get waiting(): number {
+    return this.jobs.length - this.next
+  }
+
+  set(state: LinkState, error: Error = this.error): void {
+    const changed = state !== this.state
+    this.state = state
+    this.error = error
+    this.isOverdue = false
+    clearInterval(this.timer)
+    if (state === 'connecting') this.timer = afterSilence(this.timeoutMs, () => this.set('down'))
+    if (state === 'down') this.abort(() => true)
+    if (changed) this.onChange()
+  }
+
+  add(job: Job): void {
+    if (this.state === 'down' || (this.isOverdue && !job.patient)) job.abort(this.error)
+    else this.jobs.push(job)
+  }
+
+  /** The next job that may start. */
+  take(): Job | undefined {
+    if (this.state !== 'up' || this.waiting === 0) return undefined
+    const job = this.jobs[this.next++]
+    if (this.next * 2 >= this.jobs.length) {
+      this.jobs = this.jobs.slice(this.next)
+      this.next = 0
+    }
+    return job
+  }
+
+  private abort(selects: (job: Job) => boolean): void {
+    const waiting = this.jobs.slice(this.next)
+    this.jobs = waiting.filter((job) => !selects(job))
+    this.next = 0
+    for (const job of waiting) if (selects(job)) job.abort(this.error)
+  }
+}

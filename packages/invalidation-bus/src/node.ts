@@ -1,0 +1,194 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { BusError } from './errors.ts'
+import { type BusHealth, connectionHealth } from './health.ts'
+import type { Link, LinkListener } from './link/link.ts'
+import type { Message } from './messages.ts'
+import type { Connection } from './redis/connection.ts'
+import { type EngineOptions, resolveSettings, type Settings } from './settings.ts'
+import { now } from './time.ts'
+import { ClusterTopology } from './topology/cluster.ts'
+import { Dispatcher } from './topology/dispatcher.ts'
+import { singleTopology, type Topology } from './topology/topology.ts'
+import { findAncestors } from './writes/handover.ts'
+import { Invalidator } from './writes/invalidator.ts'
+import { LEDGER_KEY, Ledger } from './writes/ledger.ts'
+import { ReplayLog } from './writes/replay-log.ts'
+import { Roll, RollCall } from './writes/roll-call.ts'
+import { SecondDeletes } from './writes/second-deletes.ts'
+import { Writer } from './writes/writer.ts'
+
+/** None of these may throw. */
+export interface NodeListener {
+  /** `local` keys are those that the bus deleted on its own account. A caller sees to its own writes. */
+  invalidated(names: readonly string[], source: 'local' | 'remote'): void
+  note(topic: string, names: readonly string[], isOwn: boolean): void
+  /** Messages may be lost from now on. */
+  gap(reason: string): void
+  /** Messages may have been lost up to now, and Redis can be asked: nothing held from before should be trusted. */
+  resync(): void
+  pending(count: number, error: Error): void
+  /** `health().redis` or `.bus` changed, or the last pending invalidation went through. */
+  health(health: BusHealth): void
+  /** The keys whose deletion stands for every other, once too many are pending. */
+  everything(): readonly string[]
+}
+
+const READY_WITHIN_MS = 5000
+const CLOSE_WITHIN_MS = 2000
+const CHORES_EVERY_MS = 250
+const POLL_MS = 5
+
+/** One process's place on the bus. It wires the parts together, and speaks only of Redis keys. */
+export class BusNode {
+  readonly settings: Settings
+  readonly topology: Topology
+  readonly dispatcher: Dispatcher
+  readonly invalidator: Invalidator
+  readonly secondDeletes: SecondDeletes
+  /** Until when every primary's heartbeat vouches. */
+  trustedUntil = Number.NEGATIVE_INFINITY
+  private readonly rollCall: RollCall
+  private readonly replayLog = new ReplayLog()
+  private readonly chores: NodeJS.Timeout
+  private readonly startedAt = now()
+  private malformedMessages = 0
+  private reported = 'connecting unconfirmed false'
+  private closing: Promise<number> | undefined
+
+  constructor(
+    options: EngineOptions,
+    private readonly listener: NodeListener,
+  ) {
+    const settings = resolveSettings(options)
+    this.settings = settings
+    this.rollCall = new RollCall(settings)
+    const linkListener: LinkListener = {
+      changed: () => this.review(),
+      crowned: (link, connection) => this.crown(link, connection),
+      message: (link, message) => this.receive(link, message),
+      watchEnded: (reason) => this.closing ?? listener.gap(reason),
+      watchStarted: () => listener.resync(),
+      sawStrongNodes: () => this.rollCall.sawStrongNodes(),
+    }
+    const { cluster } = settings.source
+    this.topology = cluster
+      ? new ClusterTopology(settings, cluster, linkListener, () => this.review())
+      : singleTopology(settings, linkListener)
+    this.dispatcher = new Dispatcher(this.topology)
+    this.invalidator = new Invalidator(new Writer(settings, this.dispatcher, this.rollCall, this.replayLog), {
+      deleted: (names) => listener.invalidated(names, 'local'),
+      pending: (count, error) => listener.pending(count, error),
+      everything: () => listener.everything(),
+      deleteAgain: (name, delayMs) => void this.secondDeletes.schedule([name], delayMs),
+    })
+    const ledger = new Ledger(this.dispatcher, settings.node)
+    this.secondDeletes = new SecondDeletes((names) => this.invalidator.delete(names), ledger)
+    this.chores = setInterval(() => void this.doChores(), CHORES_EVERY_MS)
+  }
+
+  linkFor(name: string): Link | undefined {
+    return this.topology.linkFor(this.topology.slotOf(name))
+  }
+
+  health(): BusHealth {
+    const counts = { pendingInvalidations: this.invalidator.pending, malformedMessages: this.malformedMessages }
+    return { ...connectionHealth(this.topology, this.startedAt), ...counts }
+  }
+
+  async ready(): Promise<void> {
+    const deadline = now() + READY_WITHIN_MS
+    for (;;) {
+      if (this.closing) throw new BusError('CLOSED', 'close() was called before Redis was ready.')
+      const { redis, bus, error = 'no heartbeat came back' } = this.health()
+      const isMoving = this.topology.links.some((link) => link.territory.isMoving)
+      if (redis === 'up' && (bus === 'confirmed' || isMoving)) break
+      if (now() > deadline) {
+        const advice = 'Check the address, the credentials and the ACL. Attempts to connect go on.'
+        throw new BusError('REDIS_UNAVAILABLE', `Redis was not ready within 5 s (${error}). ${advice}`)
+      }
+      await sleep(POLL_MS)
+    }
+    // A new roll cannot vouch for a lease's length. Waiting that out here spares a strong node's first write.
+    if (this.settings.leaseMs > 0) await Promise.all(this.topology.links.map((link) => this.callRoll(link)))
+  }
+
+  /** Resolves to the number of invalidations that Redis never took. */
+  close(): Promise<number> {
+    this.closing ??= Promise.resolve().then(() => this.shutDown())
+    return this.closing
+  }
+
+  private async shutDown(): Promise<number> {
+    const { invalidator, topology } = this
+    const deadline = now() + CLOSE_WITHIN_MS
+    let isHandedOver = false
+    const resigned = topology.links.map((link) => link.resign())
+    void Promise.all([this.secondDeletes.close(), ...resigned]).then(([unbooked]) => {
+      for (const name of unbooked) invalidator.owe(name)
+      isHandedOver = true
+    })
+    do {
+      this.retryPending()
+      await sleep(POLL_MS)
+    } while (now() < deadline && !(isHandedOver && invalidator.pending + invalidator.inFlight === 0))
+    clearInterval(this.chores)
+    topology.close()
+    // Calls that were cut short become pending.
+    await sleep(0)
+    return invalidator.pending
+  }
+
+  private receive(link: Link, message: Message | undefined): void {
+    const isOwn = message?.from === this.settings.node
+    if (message === undefined) this.distrust()
+    else if (message.t === 'del' && !isOwn) this.listener.invalidated(message.keys, 'remote')
+    else if (message.t === 'note') this.listener.note(message.topic, message.keys, isOwn)
+    else if (message.t === 'sync') this.rollCall.answer(link, message.from, message.seq)
+    else if (message.t === 'ack') this.rollCall.acknowledged(message.from, message.seq)
+  }
+
+  /** What could not be read may have been an invalidation of anything. */
+  private distrust(): void {
+    this.malformedMessages++
+    this.listener.gap('a message could not be read')
+    this.listener.resync()
+  }
+
+  private async crown(link: Link, connection: Connection): Promise<void> {
+    const { reign, territory } = link
+    reign.ancestors = await findAncestors(link, connection, this.replayLog.parentOf(reign), this.settings)
+    const atRisk = this.replayLog.atRiskUnder(reign)
+    if (atRisk === undefined && territory.hasSlots) this.invalidator.oweEverything()
+    for (const name of atRisk ?? []) if (this.linkFor(name) === link) this.invalidator.owe(name)
+  }
+
+  private review(): void {
+    const { links } = this.topology
+    this.trustedUntil = links.length > 0 ? Math.min(...links.map((link) => link.watch.trustedUntil)) : this.trustedUntil
+    const health = this.health()
+    const state = `${health.redis} ${health.bus} ${health.pendingInvalidations > 0}`
+    if (state === this.reported || this.closing) return
+    this.reported = state
+    this.retryPending()
+    this.listener.health(health)
+  }
+
+  private async doChores(): Promise<void> {
+    this.retryPending()
+    if (!this.closing && this.isUp(LEDGER_KEY)) await this.secondDeletes.claim(() => this.distrust())
+  }
+
+  private retryPending(): void {
+    this.invalidator.retry((name) => this.isUp(name))
+  }
+
+  private isUp(name: string): boolean {
+    return this.linkFor(name)?.turnstile.state === 'up'
+  }
+
+  private callRoll(link: Link): Promise<void> {
+    const roll = new Roll()
+    this.rollCall.call(link, roll)
+    return new Promise((resolve) => roll.whenOver(() => resolve()))
+  }
+}

@@ -1,0 +1,96 @@
+import { inspect } from 'node:util'
+import { distance } from 'fastest-levenshtein'
+import { BusError } from './errors.ts'
+import type { RedisSource } from './redis/source.ts'
+import type { EngineOptions } from './settings.ts'
+
+/** Milliseconds, or text in `ms`, `s`, `m`, `h` or `d`, such as `'30s'`. */
+export type Duration = number | string
+
+/** The options that a bus and a cache have in common. */
+export interface ConnectionOptions {
+  /** A URL, ioredis options (Sentinel too), or your own `Redis` or `Cluster`. */
+  redis: RedisSource
+  /** Separates applications in Redis: keys and channels. */
+  prefix: string
+  /** How long a heartbeat vouches that no message was missed. Default `'1s'`. */
+  maxStaleness?: Duration
+  /** With `'strong'`, writers wait until this node has their message, or has stopped being confirmed. */
+  consistency?: 'bounded' | 'strong'
+  /** How long Redis may stay silent before calls fail. Default `'250ms'`. */
+  redisTimeout?: Duration
+}
+
+export const CONNECTION_OPTIONS = ['redis', 'prefix', 'maxStaleness', 'consistency', 'redisTimeout'] as const
+
+export const DEFAULT_DOUBLE_DELETE_MS = 400
+
+const DAY_MS = 86_400_000
+const UNIT_MS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: DAY_MS }
+
+export function invalidOption(name: string, value: unknown, expected: string): BusError {
+  const shown = inspect(value, {
+    depth: 0,
+    maxStringLength: 40,
+    maxArrayLength: 4,
+    breakLength: Number.POSITIVE_INFINITY,
+  })
+  return new BusError('INVALID_OPTION', `Option '${name}' must be ${expected}, but is ${shown}.`)
+}
+
+export function readDuration(name: string, value: unknown, least = 0, most = Number.POSITIVE_INFINITY): number {
+  const ms = typeof value === 'string' ? parseDuration(value) : value
+  if (typeof ms !== 'number' || Number.isNaN(ms)) {
+    throw invalidOption(name, value, "a number of milliseconds, or text with a unit (ms, s, m, h or d) such as '30s'")
+  }
+  if (ms < least)
+    throw invalidOption(name, value, `at least ${least} ms (a number counts milliseconds; write '30s' for seconds)`)
+  if (ms > most) throw invalidOption(name, value, `at most ${most} ms`)
+  return ms
+}
+
+/** A delay that a timer will wait for. */
+export const readDelay = (name: string, value: unknown, least = 0): number =>
+  readDuration(name, value, least, 24 * DAY_MS)
+
+/** `true` stands for `otherwise`, and `false` for no second delete. */
+export function readDoubleDelete(value: unknown, otherwise: number): number {
+  if (value === undefined || value === true) return otherwise
+  return value === false ? 0 : readDelay('doubleDelete', value)
+}
+
+export function readConnectionOptions(options: Partial<ConnectionOptions>): Omit<EngineOptions, 'redis' | 'prefix'> {
+  const { redis, prefix, maxStaleness = 1000, redisTimeout = 250, consistency = 'bounded' } = options
+  if ((redis !== undefined || prefix !== undefined) && (typeof prefix !== 'string' || prefix === '')) {
+    throw invalidOption('prefix', prefix, "a name for your application's keys in Redis, such as 'shop-service'")
+  }
+  if (consistency !== 'bounded' && consistency !== 'strong')
+    throw invalidOption('consistency', consistency, "'bounded' or 'strong'")
+  return {
+    maxStalenessMs: readDelay('maxStaleness', maxStaleness, 10),
+    timeoutMs: readDelay('redisTimeout', redisTimeout, 5),
+    strong: consistency === 'strong',
+  }
+}
+
+/** Refuses anything but an object with known names, and suggests the name that was probably meant. */
+export function checkOptionNames(where: string, options: unknown, known: readonly string[]): void {
+  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
+    throw new BusError('INVALID_OPTION', `The options of ${where} must be an object, such as { ${known[0]}: … }.`)
+  }
+  for (const name in options) {
+    if (known.includes(name)) continue
+    const lower = name.toLowerCase()
+    const nearest = known.toSorted((a, b) => distance(lower, a.toLowerCase()) - distance(lower, b.toLowerCase()))[0]
+    const guess =
+      distance(lower, nearest.toLowerCase()) <= Math.max(2, name.length / 3) ? ` Did you mean '${nearest}'?` : ''
+    throw new BusError('INVALID_OPTION', `Unknown option '${name}' in ${where}.${guess} Known: ${known.join(', ')}.`)
+  }
+}
+
+function parseDuration(text: string): number {
+  const [, amount, unit] = /^\s*(\d+(?:\.\d*)?|\.\d+)\s*(ms|s|m|h|d)\s*$/i.exec(text) ?? []
+  if (unit !== undefined) return Number(amount) * UNIT_MS[unit.toLowerCase()]
+  // Other bare numbers are refused, since text from the environment so often means seconds.
+  return /^\s*(0|Infinity)\s*$/.test(text) ? Number(text) : Number.NaN
+}

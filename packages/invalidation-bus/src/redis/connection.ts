@@ -1,0 +1,195 @@
+import { Command, Redis, type RedisOptions } from 'ioredis'
+import { ignore } from '../errors.ts'
+import { afterSilence, watchSilence } from '../time.ts'
+import { type Call, encodeCall, type Reply } from './call.ts'
+
+export interface ConnectionListener {
+  /** Redis has owed a reply for the whole timeout. The connection stays open a while longer. */
+  silent?(error: Error): void
+  closed?(error: Error): void
+  message?(text: string): void
+  replied?(): void
+}
+
+export interface Patience {
+  readonly timeoutMs: number
+  /** Silence after which the connection is given up as half open. */
+  readonly giveUpMs: number
+}
+
+export type Callback = (error: Error | undefined, reply: Reply) => void
+
+class EncodedCommand extends Command {
+  constructor(
+    name: string,
+    private readonly encoded: string | Buffer,
+  ) {
+    super(name)
+  }
+
+  override toWritable(): string | Buffer {
+    return this.encoded
+  }
+}
+
+/** One socket's life: it never reconnects, so all its replies come from one server process, in order. */
+export class Connection {
+  private readonly client: Redis
+  private readonly outstanding = new Set<Callback>()
+  private awaitedMessages = 0
+  private watchdog: NodeJS.Timeout | undefined
+  private failure: Error | undefined
+  private abortOpening: (error: Error) => void = ignore
+  isClosed = false
+
+  constructor(
+    options: RedisOptions,
+    private readonly prefix: string,
+    private readonly patience: Patience,
+    public listener: ConnectionListener = {},
+  ) {
+    this.client = new Redis({ ...options, connectTimeout: patience.giveUpMs })
+    this.client.on('error', (error) => {
+      this.failure ??= error
+    })
+    this.client.on('end', () => this.close(this.failure ?? new Error('the connection was closed')))
+    this.client.on('messageBuffer', (_channel: Buffer, text: Buffer) => {
+      if (!this.isClosed) this.listener.message?.(text.toString())
+    })
+  }
+
+  async open(): Promise<void> {
+    const { giveUpMs } = this.patience
+    const timer = afterSilence(giveUpMs, () => this.close(new Error(`no connection within ${giveUpMs} ms`)))
+    try {
+      await new Promise<void>((resolve, reject) => {
+        this.abortOpening = reject
+        this.client.connect().then(resolve, (error) => this.close(this.failure ?? error))
+      })
+      // ioredis reports a failed SELECT as an event, and would go on in database 0.
+      if (this.failure) throw this.failure
+    } finally {
+      clearInterval(timer)
+    }
+  }
+
+  /** The Sentinels that ioredis has learnt of, so that the next connection can ask them too. */
+  get sentinels(): RedisOptions['sentinels'] {
+    type Internals = { connector: { sentinelIterator?: Pick<RedisOptions, 'sentinels'> } }
+    return (this.client as unknown as Internals).connector.sentinelIterator?.sentinels
+  }
+
+  get remote(): { host?: string; port?: number } {
+    return { host: this.client.stream?.remoteAddress, port: this.client.stream?.remotePort }
+  }
+
+  /** Whether more calls would only wait in this process's buffers. */
+  get isBusy(): boolean {
+    return this.outstanding.size >= 256 || this.client.stream.writableLength > 1 << 20
+  }
+
+  /** `callback` must be a function of its own. It is called once, and never before this returns. */
+  send(call: Call, callback: Callback, asking = false): void {
+    this.outstanding.add(callback)
+    this.watch()
+    this.write(call, callback, asking, false)
+  }
+
+  call(call: Call): Promise<Reply> {
+    return new Promise((resolve, reject) => this.send(call, (error, reply) => (error ? reject(error) : resolve(reply))))
+  }
+
+  async subscribe(channels: readonly string[]): Promise<void> {
+    await this.awaiting(this.client.subscribe(...channels))
+  }
+
+  /** Counts silence against the connection until `arrival` settles. */
+  async awaiting<T>(arrival: Promise<T>): Promise<T> {
+    this.awaitedMessages++
+    this.watch()
+    try {
+      return await arrival
+    } finally {
+      this.awaitedMessages--
+    }
+  }
+
+  /** Sends the calls that `work` makes in one write. */
+  together<T>(work: () => T): T {
+    const { stream } = this.client
+    stream.cork()
+    try {
+      return work()
+    } finally {
+      stream.uncork()
+    }
+  }
+
+  /** Stops waiting for the replies that are owed. Their commands may still run. */
+  abandon(error: Error): void {
+    const callbacks = [...this.outstanding]
+    this.outstanding.clear()
+    for (const callback of callbacks) callback(error, null)
+  }
+
+  close(error: Error = new Error('the connection was closed')): void {
+    if (this.isClosed) return
+    this.isClosed = true
+    clearInterval(this.watchdog)
+    this.client.disconnect()
+    this.client.stream?.destroy()
+    this.abortOpening(error)
+    this.listener.closed?.(error)
+    this.abandon(error)
+  }
+
+  private write(call: Call, callback: Callback, asking: boolean, asText: boolean): void {
+    if (asking) this.write({ command: 'ASKING' }, ignore, false, false)
+    const name = typeof call.command === 'string' ? call.command : 'eval'
+    const command = new EncodedCommand(name, encodeCall(call, this.prefix, asText))
+    this.client.sendCommand(command)
+    command.promise.then(
+      (reply) => this.settle(callback, undefined, reply),
+      (error: Error) => {
+        const resend = !asText && error.message.startsWith('NOSCRIPT') && this.outstanding.has(callback)
+        if (resend) this.write(call, callback, asking, true)
+        else this.settle(callback, error, null)
+      },
+    )
+  }
+
+  private settle(callback: Callback, error: Error | undefined, reply: Reply): void {
+    if (this.outstanding.delete(callback)) callback(error, reply)
+    this.listener.replied?.()
+  }
+
+  private watch(): void {
+    if (this.watchdog !== undefined || this.isClosed) return
+    const { timeoutMs, giveUpMs } = this.patience
+    const { stream, commandQueue } = this.client
+    let read = stream.bytesRead
+    let unsent = 0
+    let reported = false
+    this.watchdog = watchSilence(timeoutMs, (quietMs) => {
+      if (commandQueue.length === 0 && this.awaitedMessages === 0) {
+        this.watchdog = undefined
+        return undefined
+      }
+      // A large request that is still draining is progress too.
+      const queued = (stream as { _handle?: { writeQueueSize?: number } })._handle?.writeQueueSize ?? 0
+      const progressed = stream.bytesRead !== read || queued < unsent
+      read = stream.bytesRead
+      unsent = queued
+      if (progressed) {
+        reported = false
+        return 0
+      }
+      if (quietMs >= giveUpMs) this.close(new Error(`no reply within ${giveUpMs} ms`))
+      else if (quietMs >= timeoutMs && !reported) {
+        reported = true
+        this.listener.silent?.(new Error(`no reply within ${timeoutMs} ms`))
+      }
+      return quietMs
+    })
+  }
+}

@@ -1,0 +1,106 @@
+import { type ClusterOptions, Redis, type RedisOptions } from 'ioredis'
+import { BusError } from '../errors.ts'
+
+/** An ioredis 5 or 6 `Redis` or `Cluster`. Only its settings are used: it is never sent a command, nor closed. */
+export interface RedisClient {
+  readonly options: object
+  readonly isCluster: boolean
+}
+
+/** A URL, ioredis options (Sentinel too), or a client to take the settings from. */
+export type RedisSource = string | RedisOptions | RedisClient
+
+export interface Source {
+  /** Ready to connect with, once a Cluster node's address is added. */
+  readonly options: RedisOptions
+  /** The user's `keyPrefix`. ioredis would apply it to some arguments only, so it is applied by hand. */
+  readonly keyPrefix: string
+  readonly cluster?: { readonly seeds: readonly RedisOptions[]; readonly natMap: ClusterOptions['natMap'] }
+}
+
+/** A command is sent once, on the connection it was meant for. A resent write could overwrite newer data. */
+const SEND_ONCE = {
+  lazyConnect: true,
+  enableOfflineQueue: false,
+  autoResendUnfulfilledCommands: false,
+  autoResubscribe: false,
+  maxRetriesPerRequest: 0,
+  retryStrategy: null,
+  sentinelRetryStrategy: () => null,
+  reconnectOnError: null,
+  failoverDetector: true,
+  enableReadyCheck: false,
+  enableAutoPipelining: false,
+  commandTimeout: undefined,
+  socketTimeout: undefined,
+  disconnectTimeout: 0,
+  disableClientInfo: true,
+  maintNotifications: 'disabled',
+  protocol: 2,
+  replyMapping: 'legacy',
+  stringNumbers: false,
+  readOnly: false,
+  monitor: false,
+  role: 'master',
+  keyPrefix: '',
+} satisfies RedisOptions
+
+const SENTINEL_TIMEOUT_MS = 500
+
+export function resolveSource(redis: RedisSource): Source {
+  if (typeof redis === 'string') return fromOptions(parseUrl(redis))
+  if (typeof redis !== 'object' || redis === null || Array.isArray(redis)) throw notASource()
+  if (!('options' in redis)) return fromOptions(checkOptions(redis))
+  if (typeof redis.isCluster !== 'boolean') throw notASource()
+  if (!redis.isCluster) return fromOptions(redis.options)
+  const { redisOptions, keyPrefix, natMap } = redis.options as ClusterOptions
+  const { startupNodes } = redis as unknown as { startupNodes: (string | number | RedisOptions)[] }
+  const seeds = startupNodes.map((node) => (typeof node === 'object' ? node : parseSeed(String(node))))
+  const { username, password, tls } = seeds[0] ?? {}
+  const shared = { username, password, tls, ...redisOptions, keyPrefix: keyPrefix ?? redisOptions?.keyPrefix, db: 0 }
+  return { ...fromOptions(shared), cluster: { seeds, natMap } }
+}
+
+/** Where a connection goes, without credentials. */
+export function describeAddress({ sentinels, name, path, host, port }: RedisOptions): string {
+  if (sentinels) return `primary '${name}' through Sentinel`
+  return path ?? `${host ?? 'localhost'}:${port ?? 6379}`
+}
+
+function fromOptions(options: RedisOptions): Source {
+  const sentinelCommandTimeout = options.sentinelCommandTimeout ?? SENTINEL_TIMEOUT_MS
+  return { options: { ...options, ...SEND_ONCE, sentinelCommandTimeout }, keyPrefix: String(options.keyPrefix ?? '') }
+}
+
+function parseSeed(node: string): RedisOptions {
+  const { host, port, username, password, tls } = parseUrl(node)
+  return { host, port, username, password, tls }
+}
+
+function parseUrl(text: string): RedisOptions {
+  const url = text.trim().replace(/^\w+(?=:\/\/)/, (scheme) => scheme.toLowerCase().replace('valkey', 'redis'))
+  const hint =
+    "Use the form 'redis://user:password@host:6379/0', or 'rediss://' for TLS, and percent-encode the password"
+  if (url === '' || /^(?!rediss?:)[^/]*:\/\//.test(url)) throw invalid(`is not a Redis URL. ${hint}`)
+  let options: RedisOptions
+  try {
+    options = new Redis(url, { lazyConnect: true }).options
+  } catch {
+    // The parser's own error would quote the password.
+    throw invalid(`is not a valid URL. ${hint}`)
+  }
+  if (Number.isNaN(options.db)) throw invalid(`has a path that is not a database number. ${hint}`)
+  return options
+}
+
+function checkOptions(options: RedisOptions): RedisOptions {
+  const foreign = ['url', 'uri', 'socket', 'hostname', 'nodes', 'connect'].find((name) => name in options)
+  if (foreign) throw invalid(`has '${foreign}', which is not an ioredis option. Pass a URL, or { host, port }`)
+  if (options.sentinels && !(options.sentinels.length > 0 && options.name)) {
+    throw invalid("needs at least one of 'sentinels', and the primary's 'name'")
+  }
+  return options
+}
+
+const notASource = (): BusError => invalid('must be a URL, ioredis options, or an ioredis Redis or Cluster')
+const invalid = (problem: string): BusError => new BusError('INVALID_OPTION', `Option 'redis' ${problem}.`)

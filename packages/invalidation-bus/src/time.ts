@@ -1,0 +1,34 @@
+import { performance } from 'node:perf_hooks'
+
+/** Milliseconds on this process's monotonic clock. No guarantee reads the wall clock. */
+export const now = (): number => performance.now()
+
+/** Node fires a longer timer at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1
+
+const STEPS = 5
+
+/**
+ * Measures how long the other side has been quiet, in steps of the event loop rather than by the clock. A stalled
+ * loop counts as one step, and sockets are read between steps, so this process's own delays are not blamed on Redis.
+ * `onStep` returns the quiet time to go on from: its argument, 0 after a sign of life, or `undefined` to stop.
+ */
+export function watchSilence(timeoutMs: number, onStep: (quietMs: number) => number | undefined): NodeJS.Timeout {
+  const step = Math.min(50, Math.ceil(timeoutMs / STEPS))
+  let quietMs = 0
+  const timer = setInterval(() => {
+    const next = onStep(quietMs + step)
+    if (next === undefined) clearInterval(timer)
+    else quietMs = next
+  }, step)
+  return timer
+}
+
+/** A timeout that a stalled event loop does not use up. Cancel it with `clearInterval`. */
+export function afterSilence(timeoutMs: number, action: () => void): NodeJS.Timeout {
+  return watchSilence(timeoutMs, (quietMs) => {
+    if (quietMs < timeoutMs) return quietMs
+    action()
+    return undefined
+  })
+}

@@ -1,0 +1,174 @@
+import type { Link } from '../link/link.ts'
+import type { Job } from '../link/turnstile.ts'
+import type { Watch } from '../link/watch.ts'
+import type { Call, Reply } from '../redis/call.ts'
+import { now } from '../time.ts'
+import type { Topology } from './topology.ts'
+
+export interface Item {
+  /** The key that decides where the item goes, relative to the prefix. */
+  readonly name: string
+  /** Bytes that it adds to a call, where that can be many. */
+  readonly size?: number
+}
+
+/** The circumstances of one call. */
+export interface Trip {
+  readonly link: Link
+  readonly sentAt: number
+  /** The subscription that was running when it was sent. */
+  readonly watch: Watch
+}
+
+/** One kind of call, made for many items of one slot at a time. */
+export interface Operation<T extends Item> {
+  readonly patient?: boolean
+  /** Called just before sending, and again after a redirection. */
+  encode(items: readonly T[], trip: Trip): Call
+  done(items: readonly T[], reply: Reply, trip: Trip): void
+  /** With a `trip`, Redis may have run the call, or may still. It can be called before `add` returns. */
+  fail(items: readonly T[], error: Error, trip?: Trip): void
+}
+
+export type Lane<T> = (item: T) => void
+
+/** Small enough that Redis works on one chunk while this process fills the next. */
+const CHUNK_ITEMS = 32
+const CHUNK_BYTES = 256 * 1024
+const MAX_REDIRECTIONS = 8
+const TRY_AGAIN_MS = 20
+
+/** Gathers the items of one tick into calls, and takes each call to the primary that serves it. */
+export class Dispatcher {
+  private readonly flushes: (() => void)[] = []
+  private isScheduled = false
+
+  constructor(private readonly topology: Topology) {}
+
+  /** Items of one lane are sent in the order they were added. */
+  lane<T extends Item>(operation: Operation<T>): Lane<T> {
+    let items: T[] = []
+    let bytes = 0
+    const flush = (): void => {
+      if (items.length === 0) return
+      const chunk = items
+      items = []
+      bytes = 0
+      this.route(operation, chunk)
+    }
+    this.flushes.push(flush)
+    return (item) => {
+      bytes += item.size ?? 0
+      if (items.push(item) >= CHUNK_ITEMS || bytes >= CHUNK_BYTES) {
+        flush()
+        this.pump()
+      } else if (!this.isScheduled) {
+        this.isScheduled = true
+        setImmediate(this.flushAll)
+      }
+    }
+  }
+
+  /** Makes one call on its own. Its first key decides where it goes. */
+  call(name: string, encode: (trip: Trip) => Call): Promise<{ reply: Reply; trip: Trip }> {
+    return new Promise((resolve, reject) => {
+      const operation: Operation<Item> = {
+        patient: true,
+        encode: (_, trip) => encode(trip),
+        done: (_, reply, trip) => resolve({ reply, trip }),
+        fail: (_, error) => reject(error),
+      }
+      this.route(operation, [{ name }])
+      this.pump()
+    })
+  }
+
+  private readonly flushAll = (): void => {
+    this.isScheduled = false
+    for (const flush of this.flushes) flush()
+    this.pump()
+  }
+
+  private pump(): void {
+    for (const link of this.topology.links) link.pump()
+  }
+
+  private route<T extends Item>(operation: Operation<T>, items: T[]): void {
+    const { topology } = this
+    const { discovery } = topology
+    if (discovery === undefined) {
+      this.enqueue(operation, items, topology.links[0], 0, false)
+    } else if (discovery.state === 'up') {
+      for (const [slot, group] of groupBySlot(items, topology))
+        this.enqueue(operation, group, topology.linkFor(slot), 0, false)
+    } else {
+      const start = () => this.route(operation, items)
+      discovery.add({ patient: operation.patient === true, start, abort: (error) => operation.fail(items, error) })
+    }
+  }
+
+  private enqueue<T extends Item>(
+    operation: Operation<T>,
+    items: T[],
+    link: Link | undefined,
+    redirections: number,
+    asking: boolean,
+  ): void {
+    if (link === undefined) {
+      operation.fail(items, new Error('no known primary serves the slot'))
+      return
+    }
+    const job: Job = {
+      patient: operation.patient === true,
+      abort: (error) => operation.fail(items, error),
+      start: () => {
+        const trip: Trip = { link, sentAt: now(), watch: link.watch }
+        const settle = (error: Error | undefined, reply: Reply): void => {
+          if (error === undefined) operation.done(items, reply, trip)
+          else if (!this.redirect(operation, items, link, error, redirections + 1)) operation.fail(items, error, trip)
+        }
+        link.send(operation.encode(items, trip), settle, asking)
+      },
+    }
+    link.turnstile.add(job)
+  }
+
+  /** Returns whether the error was a redirection that is being followed. */
+  private redirect<T extends Item>(
+    operation: Operation<T>,
+    items: T[],
+    from: Link,
+    error: Error,
+    count: number,
+  ): boolean {
+    const [kind, , address] = error.message.split(' ')
+    if (count > MAX_REDIRECTIONS || !['MOVED', 'ASK', 'TRYAGAIN'].includes(kind)) return false
+    const resend = (group: T[], link: Link | undefined): void => {
+      if (link) link.movedAt = now()
+      this.enqueue(operation, group, link, count, kind === 'ASK')
+      this.pump()
+    }
+    const target = kind === 'TRYAGAIN' ? undefined : this.topology.linkAt(address)
+    if (target !== undefined) {
+      resend(items, target)
+    } else if (kind === 'TRYAGAIN' && items.length > 1) {
+      // The keys of a moving slot lie on two servers, but each one lies on one.
+      for (const item of items) resend([item], from)
+    } else {
+      void from.beat()
+      setTimeout(() => resend(items, this.topology.linkFor(this.topology.slotOf(items[0].name))), TRY_AGAIN_MS)
+    }
+    return true
+  }
+}
+
+function groupBySlot<T extends Item>(items: readonly T[], topology: Topology): Map<number, T[]> {
+  const groups = new Map<number, T[]>()
+  for (const item of items) {
+    const slot = topology.slotOf(item.name)
+    const group = groups.get(slot)
+    if (group) group.push(item)
+    else groups.set(slot, [item])
+  }
+  return groups
+}

@@ -1,0 +1,62 @@
+import keySlot from 'cluster-key-slot'
+
+export const SLOT_COUNT = 16384
+
+/** The first hash tag of the form `{n}` whose slot is wanted. Every node finds the same one. */
+export function findHashTag(wanted: (slot: number) => boolean): string {
+  let number = 0
+  while (!wanted(keySlot(String(number)))) number++
+  return `{${number}}`
+}
+
+export interface ClusterNode {
+  readonly id: string
+  readonly host: string
+  readonly port: number
+  readonly hostname: string | undefined
+  readonly isSelf: boolean
+  readonly isPrimary: boolean
+  readonly epoch: number
+  readonly ranges: readonly (readonly [first: number, last: number])[]
+  /** Only a node's own line shows this. */
+  readonly isMoving: boolean
+}
+
+/** Reads the reply to CLUSTER NODES. A server that has met no other does not know its own host. */
+export function parseClusterNodes(text: string, askedHost: string | undefined): ClusterNode[] {
+  return text
+    .trim()
+    .split('\n')
+    .map((line) => line.trim().split(' '))
+    .filter(([, , flags]) => !/noaddr|handshake/.test(flags))
+    .map(([id, address, flags, , , , epoch, , ...slots]) => {
+      const [, host, port, hostname] = /^([^@]*):(\d+)@\d+(?:,([^,]*))?/.exec(address) ?? []
+      const ranges = slots.filter((slot) => !slot.startsWith('[')).map((range) => range.split('-').map(Number))
+      return {
+        id,
+        host: host || askedHost || 'localhost',
+        port: Number(port),
+        hostname: hostname || undefined,
+        isSelf: flags.includes('myself'),
+        isPrimary: flags.includes('master'),
+        epoch: Number(epoch),
+        ranges: ranges.map(([first, last = first]) => [first, last] as const),
+        isMoving: ranges.length < slots.length,
+      }
+    })
+}
+
+/**
+ * Merges what several servers say into one list of primaries, lowest epoch first, so that a later one wins a
+ * disputed slot. A server is believed about itself, unless another has seen it in a later epoch.
+ */
+export function mergeViews(views: Iterable<readonly ClusterNode[]>): ClusterNode[] {
+  const best = new Map<string, ClusterNode>()
+  for (const view of views) {
+    for (const node of view) {
+      const known = best.get(node.id)
+      if (!known || node.epoch > known.epoch || (node.epoch === known.epoch && node.isSelf)) best.set(node.id, node)
+    }
+  }
+  return [...best.values()].filter((node) => node.isPrimary).sort((a, b) => a.epoch - b.epoch || (a.id < b.id ? -1 : 1))
+}

@@ -1,0 +1,140 @@
+import { BusError } from '../errors.ts'
+import { type Change, type Outcome, storeWithinMs, type Writer } from './writer.ts'
+
+export const MAX_PENDING = 10_000
+
+export interface InvalidatorListener {
+  /** Keys that the bus deleted on its own account: retries, second deletes and replays. */
+  deleted(names: readonly string[]): void
+  pending(count: number, error: Error): void
+  /** The keys whose deletion stands for every other, once too many are pending. */
+  everything(): readonly string[]
+  /** A retry was done that must be done once more. */
+  deleteAgain(name: string, delayMs: number): void
+}
+
+interface Debt {
+  isBeingPaid: boolean
+  /** Set when a value for this key may still be on its way to Redis. */
+  readonly againMs: number
+}
+
+/** Sees every change through. One that Redis did not take is kept, and retried as a delete until it does. */
+export class Invalidator {
+  private readonly debts = new Map<string, Debt>()
+  /** Calls that have not settled. */
+  inFlight = 0
+
+  constructor(
+    private readonly writer: Writer,
+    private readonly listener: InvalidatorListener,
+  ) {}
+
+  get pending(): number {
+    return this.debts.size
+  }
+
+  /** While this is so, Redis may hold what this node has already invalidated. */
+  owes(name: string): boolean {
+    return this.debts.size > 0 && this.debts.has(name)
+  }
+
+  /** `done` gets `INVALIDATION_PENDING`, or `REDIS_UNAVAILABLE` if a value found no room. */
+  write(changes: readonly Change[], done: (error?: BusError) => void): void {
+    if (changes.length === 0) {
+      done()
+      return
+    }
+    this.inFlight++
+    const call = new WriteCall(this, changes.length, done)
+    for (const change of changes) this.writer.write(change, call)
+  }
+
+  /** Deletes keys on the bus's own account. */
+  delete(names: readonly string[]): Promise<void> {
+    const changes = names.map((name) => this.deletion(name))
+    return new Promise((resolve, reject) => this.write(changes, (error) => (error ? reject(error) : resolve())))
+  }
+
+  /** Leaves a delete to the next retry. */
+  owe(name: string, againMs = 0): void {
+    this.debts.set(name, { isBeingPaid: false, againMs: Math.max(againMs, this.debts.get(name)?.againMs ?? 0) })
+    if (this.debts.size > MAX_PENDING) this.oweEverything()
+  }
+
+  oweEverything(): void {
+    let againMs = 0
+    for (const debt of this.debts.values()) againMs = Math.max(againMs, debt.againMs)
+    this.debts.clear()
+    const names = this.listener.everything()
+    for (const name of names) this.debts.set(name, { isBeingPaid: false, againMs })
+    this.listener.deleted(names)
+  }
+
+  /** Retries the debts whose primary `isReachable`. */
+  retry(isReachable: (name: string) => boolean): void {
+    for (const [name, debt] of this.debts) {
+      if (debt.isBeingPaid || !isReachable(name)) continue
+      debt.isBeingPaid = true
+      this.writer.write(this.deletion(name), {
+        failed: () => {
+          debt.isBeingPaid = false
+        },
+        succeeded: () => {
+          if (this.debts.get(name) === debt) this.debts.delete(name)
+          if (debt.againMs > 0) this.listener.deleteAgain(name, debt.againMs)
+        },
+      })
+    }
+  }
+
+  /** A call has settled. */
+  settled(error: BusError | undefined): void {
+    this.inFlight--
+    if (error?.code === 'INVALIDATION_PENDING') this.listener.pending(this.debts.size, error)
+  }
+
+  private deletion(name: string): Change {
+    return { name, landed: () => this.listener.deleted([name]) }
+  }
+}
+
+/** Gathers the outcomes of one call's changes. */
+class WriteCall implements Outcome {
+  private failure: Error | undefined
+  private refusal: Error | undefined
+
+  constructor(
+    private readonly invalidator: Invalidator,
+    private remaining: number,
+    private readonly done: (error?: BusError) => void,
+  ) {}
+
+  failed(change: Change, error: Error, wasSent: boolean): void {
+    this.invalidator.owe(change.name, wasSent && change.value ? storeWithinMs(change.size ?? 0) : 0)
+    this.failure ??= error
+    this.count()
+  }
+
+  succeeded(_change: Change, refusal: Error | undefined): void {
+    this.refusal ??= refusal
+    this.count()
+  }
+
+  private count(): void {
+    if (--this.remaining > 0) return
+    const error = this.failure ? pendingError(this.failure) : this.refusal && refusedError(this.refusal)
+    this.invalidator.settled(error)
+    this.done(error)
+  }
+}
+
+function pendingError(cause: Error): BusError {
+  const message = `Redis did not take the invalidation: ${cause.message}. It holds on this node, and is retried until Redis has it.`
+  return new BusError('INVALIDATION_PENDING', message, cause)
+}
+
+function refusedError(cause: Error): BusError {
+  const message = `Redis did not store the value, though the old one is gone from every node: ${cause.message} Give Redis more memory, or an eviction policy.`
+  return new BusError('REDIS_UNAVAILABLE', message, cause)
+}

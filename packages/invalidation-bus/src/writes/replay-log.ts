@@ -1,0 +1,56 @@
+import type { Reign } from '../link/reign.ts'
+import { decodeMessage } from '../messages.ts'
+import { now } from '../time.ts'
+
+const MAX_CHARACTERS = 1 << 20
+const MAX_REIGNS = 256
+
+interface Page {
+  readonly records: { at: number; generation: number; message: string }[]
+  characters: number
+}
+
+/**
+ * This node's latest invalidations. A deposed primary goes on acknowledging writes, while other nodes already fill
+ * its successor with values that those writes should have removed. So on meeting a new primary, a node repeats
+ * whatever it had acknowledged since that one may have taken over.
+ */
+export class ReplayLog {
+  private current: Page = { records: [], characters: 0 }
+  private previous: Page = { records: [], characters: 0 }
+  private forgottenUpTo = Number.NEGATIVE_INFINITY
+  private readonly reigns: Reign[] = []
+
+  record(message: string, generation: number): void {
+    this.current.records.push({ at: now(), generation, message })
+    this.current.characters += message.length + 64
+    if (this.current.characters < MAX_CHARACTERS) return
+    this.forgottenUpTo = this.previous.records.at(-1)?.at ?? this.forgottenUpTo
+    this.previous = this.current
+    this.current = { records: [], characters: 0 }
+  }
+
+  /** The reign that this one was promoted from, if this node knew it. */
+  parentOf(reign: Reign): Reign | undefined {
+    return this.reigns.findLast((known) => known.replicationId === reign.parent?.replicationId)
+  }
+
+  /** The keys that `reign` may lack an invalidation of, or `undefined` if the log does not reach back far enough. */
+  atRiskUnder(reign: Reign): string[] | undefined {
+    const forkedAt = reign.parent && this.parentOf(reign)?.lastTimeBefore(reign.parent.offset)
+    // A primary that only drew a new id, as on meeting its first replica, has lost nothing.
+    const isSameServer = !reign.parent && this.reigns.some((known) => known.serverId === reign.serverId)
+    if (this.reigns.push(reign) > MAX_REIGNS) this.reigns.shift()
+    if (isSameServer) return []
+    const since = Math.max(forkedAt ?? Number.NEGATIVE_INFINITY, reign.serverStartedAt)
+    if (this.forgottenUpTo >= since) return undefined
+    return [...this.previous.records, ...this.current.records]
+      .filter(({ at, generation }) => at >= since && generation !== reign.generation)
+      .flatMap(({ message }) => keysOf(message))
+  }
+}
+
+export function keysOf(text: string): readonly string[] {
+  const message = decodeMessage(text)
+  return message?.t === 'del' ? message.keys : []
+}

@@ -1,0 +1,98 @@
+import { encodeMessage } from '../messages.ts'
+import type { Call } from '../redis/call.ts'
+import type { Settings } from '../settings.ts'
+import type { Dispatcher, Item, Lane, Trip } from '../topology/dispatcher.ts'
+import type { ReplayLog } from './replay-log.ts'
+import type { Roll, RollCall } from './roll-call.ts'
+import { deleteCall, replaceCall } from './scripts.ts'
+
+/** The bytes that a value's buffer must leave free at its start. */
+export const VALUE_LEAD = 12
+
+/** How long after its sending a value may still be stored. Large values get longer. */
+export const storeWithinMs = (bytes: number): number => 1000 + bytes / 2000
+
+/** A change to one key: a delete, or with `value` a replacement. */
+export interface Change extends Item {
+  /** How long Redis keeps the value. */
+  readonly lifeMs?: number
+  /** The bytes to store, after `VALUE_LEAD` free ones. */
+  value?(trip: Trip): Buffer
+  /** The key has changed in Redis, or without a `trip` may not have. Strong nodes may not know yet. */
+  landed?(trip: Trip | undefined): void
+}
+
+export interface Outcome {
+  /** Redis may lack the change. */
+  failed(change: Change, error: Error, wasSent: boolean): void
+  /** The old value is gone everywhere. With a `refusal`, Redis had no room for the new one. */
+  succeeded(change: Change, refusal: Error | undefined): void
+}
+
+interface Order extends Item {
+  readonly change: Change
+  readonly outcome: Outcome
+}
+
+const NO_VALUE = Buffer.alloc(VALUE_LEAD)
+
+/** Sends changes in order, each together with its message, and waits for the strong nodes. It never retries. */
+export class Writer {
+  private readonly lane: Lane<Order>
+  private readonly sent = new WeakMap<Trip, { message: string; roll: Roll }>()
+
+  constructor(
+    private readonly settings: Settings,
+    dispatcher: Dispatcher,
+    private readonly rollCall: RollCall,
+    private readonly log: ReplayLog,
+  ) {
+    this.lane = dispatcher.lane<Order>({
+      patient: true,
+      encode: (orders, trip) => this.encode(orders, trip),
+      done: (orders, refusal, trip) =>
+        this.finish(orders, refusal === null ? undefined : new Error(String(refusal)), trip),
+      fail: (orders, error, trip) => {
+        for (const { change, outcome } of orders) {
+          outcome.failed(change, error, trip !== undefined)
+          change.landed?.(undefined)
+        }
+      },
+    })
+  }
+
+  write(change: Change, outcome: Outcome): void {
+    this.lane({ name: change.name, size: change.size, change, outcome })
+  }
+
+  private encode(orders: readonly Order[], trip: Trip): Call {
+    const { link, sentAt } = trip
+    const keys = orders.map((order) => order.name)
+    const message = encodeMessage({ t: 'del', from: this.settings.node, keys })
+    this.sent.set(trip, { message, roll: this.rollCall.following(link) })
+    if (orders.every(({ change }) => change.value === undefined)) return deleteCall(link, keys, message)
+
+    let largest = 0
+    const values = orders.map(({ change }) => {
+      const value = change.value?.(trip)
+      if (value === undefined) return NO_VALUE
+      value.writeUInt32LE(value.length - VALUE_LEAD, 0)
+      value.writeDoubleLE(Math.ceil(change.lifeMs ?? 1), 4)
+      largest = Math.max(largest, value.length)
+      return value
+    })
+    return replaceCall(link, keys, message, Math.floor(link.clock.toRedis(sentAt + storeWithinMs(largest))), values)
+  }
+
+  private finish(orders: readonly Order[], refusal: Error | undefined, trip: Trip): void {
+    const { message, roll } = this.sent.get(trip) as { message: string; roll: Roll }
+    this.log.record(message, trip.link.reign.generation)
+    for (const { change } of orders) change.landed?.(refusal && change.value ? undefined : trip)
+    roll.whenOver((error) => {
+      for (const { change, outcome } of orders) {
+        if (error) outcome.failed(change, error, false)
+        else outcome.succeeded(change, change.value && refusal)
+      }
+    })
+  }
+}
