@@ -1,3 +1,5 @@
+import { BusError } from '@tierline/invalidation-bus/engine'
+
 /** What went wrong, for programs. The message says it for people. */
 export type ErrorCode =
   | 'INVALID_OPTION'
@@ -27,4 +29,13 @@ export class TierlineError extends Error {
     this.code = code
     Object.assign(this, fields)
   }
+}
+
+/** Gives an error of the bus this library's class. Any other error is passed on as it is. */
+export function ownError(error: unknown): unknown {
+  return error instanceof BusError ? new TierlineError(error.code, error.message, { cause: error.cause }) : error
+}
+
+export function closedError(): TierlineError {
+  return new TierlineError('CLOSED', 'The cache is closed. Call close() last, or create another cache.')
 }

@@ -83,6 +83,10 @@ export class Section<E extends Resident> {
     this.limitVacancies()
   }
 
+  *values(): Iterable<E> {
+    for (const entry of this.entries.values()) if (entry !== undefined) yield entry
+  }
+
   /** Removes every entry of this section. */
   clear(): void {
     for (const entry of this.entries.values()) if (entry !== undefined) this.policy.invalidate(entry)

@@ -1,0 +1,7 @@
+export type { RedisClient, RedisSource } from '@tierline/invalidation-bus'
+export type * from './api/cache.ts'
+export type * from './api/events.ts'
+export type * from './api/options.ts'
+export type * from './api/values.ts'
+export { createCache } from './cache.ts'
+export { type ErrorCode, TierlineError } from './errors.ts'

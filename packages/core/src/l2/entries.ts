@@ -1,0 +1,137 @@
+import { randomInt } from 'node:crypto'
+import { type BusNode, type Item, type Lane, now, type Reply, type Trip } from '@tierline/invalidation-bus/engine'
+import { CLAIM, SETTLE, SETTLE_LEAD } from './scripts.ts'
+
+/** How many "not found" entries a node keeps in Redis, and how many stray leases it remembers. */
+const MAX_ABSENCES = 10_000
+const MAX_STRAYS = 10_000
+
+/** One record under one key. */
+export interface Holding extends Item {
+  readonly version: number
+  readonly id: number
+}
+
+export interface Lookup extends Item {
+  isSent: boolean
+  /** The key's content, or from a claim one of its codes. */
+  found(reply: Reply, trip: Trip): void
+  unreachable(): void
+}
+
+export interface Claim extends Lookup {
+  /** The lease to take, after the ids of what was judged useless. */
+  lease(trip: Trip): Buffer
+  /** That lease. */
+  readonly holding: Holding | undefined
+}
+
+export interface Settlement extends Holding {
+  /** The record to put in its place, after `SETTLE_LEAD` free bytes. Without one it is removed. */
+  readonly record?: Buffer
+  /** Gets one of SETTLE's codes, or nothing if Redis did not answer. */
+  done?(code?: number, trip?: Trip): void
+}
+
+/** The entries in Redis: batched reads, leases and fills. */
+export class RemoteEntries {
+  readonly read: Lane<Lookup>
+  readonly claim: Lane<Claim>
+  readonly settle: Lane<Settlement>
+  private lastId = randomInt(2 ** 47) * 32
+  private strays: Holding[] = []
+  private readonly absences: (Holding & { until: number })[] = []
+  private absenceCount = 0
+
+  constructor({ dispatcher, settings }: BusNode) {
+    const markSent = (lookup: Lookup): string => {
+      lookup.isSent = true
+      return lookup.name
+    }
+    const timeOf = ({ link, sentAt }: Trip): number => Math.floor(link.clock.toRedis(sentAt))
+    const done = (lookups: readonly Lookup[], reply: Reply, trip: Trip): void => {
+      for (let i = 0; i < lookups.length; i++) lookups[i].found((reply as Reply[])[i], trip)
+    }
+    // Fills go first, since readers wait for them.
+    this.settle = dispatcher.lane<Settlement>({
+      encode: (items, trip) => ({
+        command: SETTLE,
+        keys: items.map((item) => item.name),
+        args: [
+          items.map(packSettlement),
+          timeOf(trip),
+          trip.link.channel,
+          settings.node,
+          Buffer.byteLength(settings.prefix),
+        ],
+      }),
+      done: (items, reply, trip) => {
+        for (let i = 0; i < items.length; i++) items[i].done?.((reply as number[])[i], trip)
+      },
+      fail: (items) => {
+        for (const item of items) {
+          // A renewal that failed leaves the lease with its holder.
+          if (item.record === undefined || item.record[SETTLE_LEAD + 2] !== 0) this.strand(item)
+          item.done?.()
+        }
+      },
+    })
+    this.read = dispatcher.lane<Lookup>({
+      encode: (lookups) => ({ command: 'MGET', keys: lookups.map(markSent) }),
+      done,
+      fail: (lookups) => {
+        for (const lookup of lookups) lookup.unreachable()
+      },
+    })
+    this.claim = dispatcher.lane<Claim>({
+      encode: (claims, trip) => ({
+        command: CLAIM,
+        keys: claims.map(markSent),
+        args: [claims.map((claim) => claim.lease(trip)), timeOf(trip)],
+      }),
+      done,
+      fail: (claims, _error, trip) => {
+        for (const claim of claims) {
+          if (trip && claim.holding) this.strand(claim.holding)
+          claim.unreachable()
+        }
+      },
+    })
+  }
+
+  newId(): number {
+    return ++this.lastId
+  }
+
+  release({ name, version, id }: Holding): void {
+    this.settle({ name, version, id })
+  }
+
+  /** Frees the leases that calls without an answer may have left, so that nobody waits for them to end. */
+  releaseStrays(): void {
+    const { strays } = this
+    this.strays = []
+    for (const stray of strays) this.release(stray)
+  }
+
+  /** Notes a stored "not found", and removes this node's oldest one beyond the limit. */
+  noteAbsence({ name, version, id }: Holding, lifeMs: number): void {
+    const time = now()
+    const slot = this.absenceCount++ % MAX_ABSENCES
+    const oldest = this.absences[slot]
+    this.absences[slot] = { name, version, id, until: time + lifeMs }
+    if (oldest !== undefined && oldest.until > time) this.release(oldest)
+  }
+
+  private strand({ name, version, id }: Holding): void {
+    if (this.strays.length < MAX_STRAYS) this.strays.push({ name, version, id })
+  }
+}
+
+function packSettlement({ version, id, record }: Settlement): Buffer {
+  const buffer = record ?? Buffer.allocUnsafe(SETTLE_LEAD)
+  buffer.writeDoubleLE(version, 0)
+  buffer.writeDoubleLE(id, 8)
+  buffer.writeUInt32LE(buffer.length - SETTLE_LEAD, 16)
+  return buffer
+}

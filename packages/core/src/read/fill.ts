@@ -1,0 +1,159 @@
+import { NO_WATCH, now, type Trip } from '@tierline/invalidation-bus/engine'
+import type { Span } from '../api/options.ts'
+import type { Key } from '../api/values.ts'
+import type { Snapshot } from '../codec/codec.ts'
+import { TierlineError } from '../errors.ts'
+import { draftRecord, kindOf } from '../l2/record.ts'
+import { DONE, LOST, SETTLE_LEAD } from '../l2/scripts.ts'
+import { drawLife, staleWindow } from '../options/policy.ts'
+import type { Remote } from '../runtime.ts'
+import { Entry } from '../trust/entry.ts'
+import { areAlive, type Tag } from '../trust/tags.ts'
+import { canStamp } from '../trust/tokens.ts'
+import { isFound } from '../values.ts'
+import { schedule } from '../view.ts'
+import type { Flight } from './flight.ts'
+import type { Load } from './load.ts'
+
+/** A loaded value, safe from its loader. */
+interface Parcel {
+  readonly flight: Flight
+  readonly snapshot: Snapshot
+  readonly isCacheable: boolean
+  /** Its record, if it is to go to Redis. */
+  readonly draft: Buffer | undefined
+}
+
+/** The tags that a loader added, and what is known of their invalidations since it started. */
+interface AddedTags {
+  readonly tags: readonly Tag[]
+  /** `none`: there was none. `unheard`: this node heard of none, but cannot be sure. */
+  readonly invalidation: 'none' | 'unheard' | 'heard'
+}
+
+const NONE_ADDED: AddedTags = { tags: [], invalidation: 'none' }
+
+/** Takes a loader's result to L2, to L1 and to the readers. */
+export function fill(load: Load, result: unknown): void {
+  const { read, flights, context } = load
+  const { runtime } = read.view
+  if (read.batch !== undefined && typeof (result as Map<Key, unknown> | undefined)?.get !== 'function') {
+    const error = new TierlineError(
+      'INVALID_OPTION',
+      "getOrLoadMany's loader must return a Map from keys to values, such as new Map(rows.map((row) => [row.id, row])).",
+    )
+    for (const flight of flights) flight.failed(error, false)
+    return
+  }
+  const parcels: Parcel[] = []
+  for (const flight of flights) {
+    try {
+      parcels.push(wrap(load, flight, read.batch === undefined ? result : pick(result as Map<Key, unknown>, flight)))
+    } catch (error) {
+      flight.failed(error, false)
+    }
+  }
+  if (context.tags === read.policy.tags) {
+    deliver(load, parcels, NONE_ADDED)
+    return
+  }
+  const tags = context.tags.slice(read.policy.tags.length).map((name) => runtime.tags.get(name))
+  const conclude = (current: readonly Tag[], isSure: boolean): void =>
+    deliver(load, parcels, { tags: current, invalidation: load.isOutdated() ? 'heard' : isSure ? 'none' : 'unheard' })
+  if (runtime.remote === undefined) conclude(tags, true)
+  else if (!parcels.some(({ draft }) => draft)) conclude(tags, false)
+  else
+    fenceLateTags(load, runtime.remote, tags).then(
+      ([current, isSure]) => conclude(current, isSure),
+      () => conclude(tags, false),
+    )
+}
+
+/**
+ * A token that is read after the load began may be newer than the value. It is good only if no invalidation came in
+ * between, which an echo proves: once that is back, such an invalidation would have been heard.
+ */
+async function fenceLateTags(load: Load, { tokens }: Remote, tags: readonly Tag[]): Promise<[readonly Tag[], boolean]> {
+  const startedAt = load.startedAt as number
+  const coversMs = load.context.ttl + staleWindow(load.read.policy)
+  const at = now()
+  const current = await tokens.read(tags, coversMs, (tag) => canStamp(tag, coversMs, at))
+  const proofs = await Promise.all(
+    current.map((tag) => tag.knownAt < startedAt || tokens.heardAllSince(tag, startedAt)),
+  )
+  return [current, proofs.every(Boolean) && current.every((tag) => tag.token !== 0)]
+}
+
+/** The loader may key its Map by `7` where `'7'` was asked for, or the other way round. */
+function pick(result: ReadonlyMap<Key, unknown>, { key, waiters: [{ passed }] }: Flight): unknown {
+  const value = result.get(passed)
+  if (value !== undefined) return value
+  const other = typeof passed === 'number' ? key : Number(key)
+  return String(other) === key ? result.get(other) : undefined
+}
+
+function wrap({ read, context }: Load, flight: Flight, value: unknown): Parcel {
+  const { profile, runtime, keyspace } = read.view
+  const { values } = profile
+  if (!context.isSkipped && (isFound(value) || read.policy.negativeTtl > 0)) {
+    try {
+      const snapshot = values.capture(value)
+      if (flight.lease === undefined) values.checkSize(snapshot)
+      const draft = flight.lease && draftRecord(SETTLE_LEAD, kindOf(value), context.tags, values.encode(snapshot))
+      return { flight, snapshot, isCacheable: true, draft }
+    } catch (error) {
+      if (!(error instanceof TierlineError && error.code === 'VALUE_TOO_LARGE')) throw error
+      runtime.events.warn('A loaded value is over maxValueBytes, and is not cached', { namespace: keyspace.name })
+      runtime.events.emit({ type: 'uncached', namespace: keyspace.name, key: flight.key, error })
+    }
+  }
+  return { flight, snapshot: values.captureUncached(value), isCacheable: false, draft: undefined }
+}
+
+function deliver(load: Load, parcels: readonly Parcel[], added: AddedTags): void {
+  const { view, policy } = load.read
+  const { remote, graceMs } = view.runtime
+  const startedAt = load.startedAt as number
+  const at = now()
+  const isSure = added.invalidation === 'none'
+  let span: Span | undefined
+  let unsettled = 0
+
+  for (const { flight, snapshot, isCacheable, draft } of parcels) {
+    const found = isFound(snapshot.value)
+    const lifeMs = drawLife(policy, load.context.ttl, found)
+    const term = { expiresAt: at + lifeMs, lifeMs, staleWindowMs: found ? staleWindow(policy) : 0 }
+    const entry = new Entry(
+      flight.key,
+      snapshot,
+      added.tags.length === 0 ? flight.tags : [...flight.tags, ...added.tags],
+    )
+    schedule(view, policy, entry, term, at)
+    entry.ownUntil = Math.floor(added.invalidation === 'heard' ? startedAt : startedAt + graceMs)
+    entry.watch = isSure ? flight.watch : NO_WATCH
+    const { lease } = flight
+    if (lease === undefined || draft === undefined || !isSure || !areAlive(added.tags)) {
+      lease?.release()
+      flight.loaded(entry, startedAt, isCacheable && added.invalidation !== 'heard')
+      continue
+    }
+    if (unsettled++ === 0) span = traceFill(load)
+    remote?.tokens.keepAlive(entry.tags, load.context.ttl + term.staleWindowMs, at)
+    if (!found) remote?.entries.noteAbsence(lease, lifeMs)
+    lease.fill(draft, entry.tags, term, (code?: number, trip?: Trip) => {
+      if (code === DONE && trip?.link.reign.generation === lease.generation)
+        entry.confirm(trip.sentAt + graceMs, trip.watch)
+      if (--unsettled === 0) span?.end()
+      flight.loaded(entry, startedAt, code !== LOST)
+    })
+  }
+}
+
+function traceFill({ read, flights }: Load): Span | undefined {
+  const { runtime, keyspace } = read.view
+  const { tracer } = runtime.settings
+  return (
+    tracer &&
+    read.caller?.runInAsyncScope(() => tracer.start('redis.fill', { namespace: keyspace.name, keys: flights.length }))
+  )
+}

@@ -1,0 +1,81 @@
+import type { Link, Trip } from '@tierline/invalidation-bus/engine'
+import type { Holding, RemoteEntries } from '../l2/entries.ts'
+import { draftRecord, LEASE, stampRecord } from '../l2/record.ts'
+import { DONE_AND_WANTED, LEASE_MS, SETTLE_LEAD } from '../l2/scripts.ts'
+import type { Tag } from '../trust/tags.ts'
+import type { Term } from '../view.ts'
+
+/**
+ * The right to fill a key, kept in the key itself. An invalidation deletes it, and the fill then changes nothing (G1).
+ * While it lasts, other nodes wait instead of loading (G4).
+ */
+export class Lease implements Holding {
+  readonly id: number
+  private readonly link: Link
+  /** A fill keeps the generation of its lease. If Redis has gone back in time since, the fill is void. */
+  readonly generation: number
+  private isOver = false
+
+  constructor(
+    private readonly entries: RemoteEntries,
+    readonly name: string,
+    readonly version: number,
+    private readonly tags: readonly Tag[],
+    private readonly tagNames: readonly string[],
+    { link }: Trip,
+  ) {
+    this.id = entries.newId()
+    this.link = link
+    this.generation = link.reign.generation
+  }
+
+  record(lead: number, at: number): Buffer {
+    const term = { expiresAt: at + LEASE_MS, lifeMs: LEASE_MS, staleWindowMs: 0 }
+    return this.stamp(draftRecord(lead, LEASE, this.tagNames), lead, this.tags, term)
+  }
+
+  renew(at: number, onWanted: () => void): void {
+    if (this.isOver) return
+    const { name, version, id } = this
+    const done = (code?: number): void => {
+      if (code === DONE_AND_WANTED) onWanted()
+    }
+    this.entries.settle({ name, version, id, record: this.record(SETTLE_LEAD, at), done })
+  }
+
+  fill(draft: Buffer, tags: readonly Tag[], term: Term, done: (code?: number, trip?: Trip) => void): void {
+    this.isOver = true
+    const { name, version, id } = this
+    this.entries.settle({
+      name,
+      version,
+      id,
+      size: draft.length,
+      record: this.stamp(draft, SETTLE_LEAD, tags, term),
+      done,
+    })
+  }
+
+  release(): void {
+    if (!this.isOver) this.entries.release(this)
+    this.isOver = true
+  }
+
+  private stamp(
+    draft: Buffer,
+    lead: number,
+    tokens: readonly Tag[],
+    { expiresAt, lifeMs, staleWindowMs }: Term,
+  ): Buffer {
+    const { version, id, generation, link } = this
+    return stampRecord(draft, lead, {
+      version,
+      id,
+      generation,
+      tokens,
+      expiresAt: link.clock.toRedis(expiresAt),
+      lifeMs,
+      staleWindowMs,
+    })
+  }
+}

@@ -1,0 +1,209 @@
+import { now } from '@tierline/invalidation-bus/engine'
+import type { BatchLoader, Loader } from '../api/cache.ts'
+import type { Span } from '../api/options.ts'
+import { closedError } from '../errors.ts'
+import type { Shelf } from '../keyspace.ts'
+import { staleWindow } from '../options/policy.ts'
+import { Context } from '../origin/context.ts'
+import type { Task } from '../origin/limiter.ts'
+import { overloadError, timeoutError } from './degrade.ts'
+import { fill } from './fill.ts'
+import type { Flight } from './flight.ts'
+import type { Read } from './read.ts'
+
+const RENEW_EVERY_MS = 1000
+/** A loader that ignores its signal still burdens the origin, so it keeps its place for a while, but not for ever. */
+const LEAST_OVERTIME_MS = 2000
+
+/** One call of a loader, for the flights of one read: its place under the limits, its leases and its timeout. */
+export class Load implements Task {
+  readonly context: Context
+  startedAt: number | undefined = undefined
+  isNeeded: boolean
+  /** Whether it holds a place at the origin. */
+  isRunning = false
+  /** Whether its flights have had their answer. */
+  private isOver = false
+  private cacheCalls = 0
+  private timer: NodeJS.Timeout | undefined = undefined
+  private span: Span | undefined = undefined
+  private keys: Set<string> | undefined = undefined
+
+  constructor(
+    readonly read: Read,
+    readonly flights: readonly Flight[],
+  ) {
+    this.context = new Context(read.policy)
+    this.isNeeded = flights.some(({ waiters }) => waiters.some((waiter) => waiter.read.parent !== undefined))
+    for (const flight of flights) flight.load = this
+  }
+
+  submit(at: number): void {
+    const { runtime, keyspace } = this.read.view
+    if (runtime.isClosed) {
+      this.fail(closedError(), false)
+      return
+    }
+    runtime.loads.add(this)
+    this.arm(at)
+    if (keyspace.limiter.submit(this)) return
+    keyspace.counters.shedLoads++
+    runtime.events.warn("The origin's queue is full. Loads are refused", { namespace: keyspace.name })
+    if (runtime.events.wants('shed'))
+      runtime.events.emit({ type: 'shed', namespace: keyspace.name, keys: this.names() })
+    this.fail(overloadError(this.read), true)
+  }
+
+  start(): void {
+    const { view, caller } = this.read
+    this.startedAt = now()
+    this.isRunning = true
+    view.keyspace.counters.loads++
+    let result: unknown
+    try {
+      result = caller?.runInAsyncScope(() => view.runtime.nesting.enter(this, () => this.trace()))
+    } catch (error) {
+      result = Promise.reject(error)
+    }
+    Promise.resolve(result).then(
+      (value) => this.returned(value),
+      (error) => this.threw(error),
+    )
+  }
+
+  /** Ends the wait of its readers, and tells the loader. */
+  abort(error: Error): void {
+    const { keyspace, profile, runtime } = this.read.view
+    if (this.isOver) return
+    keyspace.limiter.withdraw(this)
+    if (this.isRunning && !runtime.isClosed) this.count(error)
+    this.span?.end(error)
+    this.fail(error, !runtime.isClosed)
+    this.context.abort(error)
+    const overtimeMs = Math.min(60_000, Math.max(LEAST_OVERTIME_MS, profile.origin.timeoutMs))
+    if (this.isRunning) this.timer = setTimeout(() => this.leave(), overtimeMs).unref()
+  }
+
+  promote(): void {
+    this.isNeeded = true
+    this.read.view.keyspace.limiter.promote(this)
+  }
+
+  /** Its loader starts (1) or stops (-1) waiting for a read from the cache. */
+  waitForCache(change: 1 | -1): void {
+    this.cacheCalls += change
+    if (this.isRunning && this.cacheCalls === (change > 0 ? 1 : 0)) this.read.view.keyspace.limiter.lend(change)
+  }
+
+  /** Whether this load, or one that waits for it, is loading the key. */
+  leadsTo(shelf: Shelf, key: string): boolean {
+    if (this.isOver) return false
+    if (shelf === this.read.view.shelf) {
+      this.keys ??= new Set(this.names())
+      if (this.keys.has(key)) return true
+    }
+    return this.read.parent?.leadsTo(shelf, key) ?? false
+  }
+
+  /** Whether a tag that the loader added may have been invalidated since it started. */
+  isOutdated(): boolean {
+    const { startedAt, context, read } = this
+    if (startedAt === undefined || context.tags === read.policy.tags) return false
+    return context.tags.some((name) => read.view.runtime.tags.heardSince(name, startedAt))
+  }
+
+  private trace(): unknown {
+    const { runtime, keyspace } = this.read.view
+    this.span = runtime.settings.tracer?.start('load', { namespace: keyspace.name, keys: this.flights.length })
+    return this.span === undefined ? this.call() : this.span.run(() => this.call())
+  }
+
+  private call(): unknown {
+    const { read, flights, context } = this
+    const { loader } = read
+    if (read.batch === undefined) return (loader as Loader<unknown>)(flights[0].waiters[0].passed, context)
+    return (loader as BatchLoader<unknown>)(
+      flights.map(({ waiters }) => waiters[0].passed),
+      context,
+    )
+  }
+
+  private returned(result: unknown): void {
+    if (!this.isOver) {
+      const { runtime, keyspace } = this.read.view
+      this.finish()
+      this.span?.end()
+      if (runtime.events.wants('load'))
+        runtime.events.emit({ type: 'load', namespace: keyspace.name, ...this.describe() })
+      fill(this, result)
+    }
+    this.leave()
+  }
+
+  private threw(error: unknown): void {
+    if (!this.isOver) {
+      this.count(error)
+      this.span?.end(error ?? new Error('The loader failed'))
+      this.fail(error, true)
+    }
+    this.leave()
+  }
+
+  private count(error: unknown): void {
+    const { runtime, keyspace } = this.read.view
+    keyspace.counters.loadErrors++
+    runtime.events.emit({ type: 'loadError', namespace: keyspace.name, ...this.describe(), error })
+  }
+
+  private describe(): { keys: string[]; durationMs: number; background: boolean } {
+    return { keys: this.names(), durationMs: now() - (this.startedAt as number), background: this.read.isRefresh }
+  }
+
+  private names(): string[] {
+    return this.flights.map((flight) => flight.key)
+  }
+
+  private arm(at: number): void {
+    this.timer = setTimeout(
+      () => this.tick(),
+      Math.max(1, Math.min(RENEW_EVERY_MS, Math.ceil(this.read.deadline - at))),
+    )
+  }
+
+  private tick(): void {
+    const { read } = this
+    const at = now()
+    if (at >= read.deadline) {
+      this.abort(timeoutError(read))
+      return
+    }
+    for (const { lease, tags } of this.flights) {
+      if (lease === undefined) continue
+      // The other node's waiter may be a loader, and this node's loaders may be waiting for that node.
+      lease.renew(at, () => this.promote())
+      read.view.runtime.remote?.tokens.keepAlive(tags, read.policy.ttl + staleWindow(read.policy), at)
+    }
+    this.arm(at)
+  }
+
+  private fail(error: unknown, mayDegrade: boolean): void {
+    this.finish()
+    for (const flight of this.flights) flight.failed(error, mayDegrade)
+  }
+
+  private finish(): void {
+    this.isOver = true
+    clearTimeout(this.timer)
+    this.read.view.runtime.loads.delete(this)
+  }
+
+  private leave(): void {
+    if (!this.isRunning) return
+    const { runtime, keyspace } = this.read.view
+    this.isRunning = false
+    clearTimeout(this.timer)
+    if (this.cacheCalls > 0) keyspace.limiter.lend(-1)
+    keyspace.limiter.finish()
+    runtime.nesting.leave()
+  }
+}

@@ -1,0 +1,138 @@
+import { now } from '@tierline/invalidation-bus/engine'
+import type { Key } from '../api/values.ts'
+import { closedError, TierlineError } from '../errors.ts'
+import { readKey } from '../keys.ts'
+import type { Policy } from '../options/policy.ts'
+import type { Entry } from '../trust/entry.ts'
+import type { View } from '../view.ts'
+import { Flight } from './flight.ts'
+import { decide } from './gather.ts'
+import { type AnyLoader, present, Read, report, type Waiter } from './read.ts'
+
+/** Reads one key. A hit with nothing else to do needs no `Read`. */
+export function readOne(view: View, policy: Policy, passed: Key, loader: AnyLoader | undefined): Promise<unknown> {
+  const key = readKey(passed)
+  if (isRefused(view, passed)) {
+    report(view, policy, key, passed, 'rejected')
+    return Promise.resolve(undefined)
+  }
+  const at = now()
+  const entry = findTrusted(view, key, at)
+  if (entry !== undefined && at < entry.hitUntil) {
+    report(view, policy, key, passed, 'l1')
+    return Promise.resolve(present(view, policy, entry))
+  }
+  return new Promise((resolve, reject) => {
+    const read = begin(new Read(view, policy, loader, at, undefined, resolve, reject))
+    route({ read, key, passed, index: 0 }, entry, at)
+  })
+}
+
+export function readMany(
+  view: View,
+  policy: Policy,
+  batch: Key[],
+  loader: AnyLoader | undefined,
+): Promise<Map<Key, unknown>> {
+  const keys = batch.map((passed) => readKey(passed))
+  const refused = view.profile.validateKey && batch.map((passed) => isRefused(view, passed))
+  if (batch.length === 0) return Promise.resolve(new Map())
+  return new Promise((resolve, reject) => {
+    const at = now()
+    const read = begin(new Read(view, policy, loader, at, batch, resolve, reject))
+    // Keeps the loader from being called before the last key is routed.
+    read.undecided++
+    for (let index = 0; index < keys.length; index++) {
+      const waiter = { read, key: keys[index], passed: batch[index], index }
+      if (refused?.[index]) read.answer(waiter, undefined, 'rejected')
+      else route(waiter, findTrusted(view, waiter.key, at), at)
+    }
+    decide(read)
+  })
+}
+
+export function peek(view: View, passed: Key): unknown {
+  const key = readKey(passed)
+  if (isRefused(view, passed)) return undefined
+  const at = now()
+  const entry = findTrusted(view, key, at)
+  if (entry === undefined || at >= entry.expiresAt) return undefined
+  report(view, view.profile.policy, key, passed, 'l1')
+  return present(view, view.profile.policy, entry)
+}
+
+/** Takes up a waiter again, whose flight could not answer it or whose key was being written. */
+export function resume(waiter: Waiter, isAfterWrite = false): void {
+  const { read, key } = waiter
+  const at = now()
+  if (read.view.runtime.isClosed) read.fail(closedError())
+  else route(waiter, findTrusted(read.view, key, at), at, isAfterWrite)
+}
+
+/** Starts a background refresh, unless one is under way or has just failed. */
+export function refresh({ read, key, passed }: Waiter, at: number): void {
+  const { shelf, runtime } = read.view
+  if (read.loader === undefined || runtime.isClosed || shelf.backoff.isPaused(key, at)) return
+  if (shelf.refreshes.get(key)?.isJoinable(at) || shelf.turns.isLoading(key)) return
+  new Flight({ read: read.background(), key, passed, index: 0 }, shelf.refreshes).start(at)
+}
+
+function begin(read: Read): Read {
+  const { nesting, tags } = read.view.runtime
+  tags.sweep()
+  const parent = read.loader && nesting.current
+  if (parent?.isRunning) read.waitIn(parent)
+  return read
+}
+
+function isRefused({ profile, keyspace }: View, passed: Key): boolean {
+  if (profile.validateKey === undefined || profile.validateKey(passed)) return false
+  keyspace.counters.keyRejections++
+  return true
+}
+
+function findTrusted({ shelf: { section } }: View, key: string, at: number): Entry | undefined {
+  const entry = section.get(key)
+  if (entry === undefined) return undefined
+  if (at < entry.keepUntil) return entry.isTrusted(at) ? entry : undefined
+  section.delete(key)
+  return undefined
+}
+
+function route(waiter: Waiter, entry: Entry | undefined, at: number, isAfterWrite = false): void {
+  const { read, key } = waiter
+  const { keyspace, shelf, profile } = read.view
+  if (entry !== undefined && serve(waiter, entry, 'l1', at)) return
+  const write = keyspace.writes.size === 0 || isAfterWrite ? undefined : keyspace.writes.get(key)
+  if (write !== undefined) {
+    write.hold(waiter)
+  } else if (profile.bloom !== undefined && keyspace.bloom?.rejects(key, at)) {
+    keyspace.counters.bloomRejections++
+    read.answer(waiter, undefined, 'rejected')
+  } else if (read.parent?.leadsTo(shelf, key)) {
+    const message = `A loader in namespace '${keyspace.name}' asked the cache for the key that it is loading. Read the origin directly.`
+    read.fail(new TierlineError('RECURSIVE_LOAD', message))
+  } else {
+    board(waiter, at)
+  }
+}
+
+/** Answers from an entry that is fresh, or stale within the reader's window. */
+export function serve(waiter: Waiter, entry: Entry, tier: 'l1' | 'l2', at: number): boolean {
+  const { read } = waiter
+  const isFresh = at < entry.expiresAt
+  if (!isFresh && !(read.loader && entry.isWithin(read.policy.staleWhileRevalidate, at))) return false
+  read.answerFrom(waiter, entry, isFresh ? tier : 'stale')
+  if (at >= entry.hitUntil && (!isFresh || entry.hitUntil < entry.keepUntil)) refresh(waiter, at)
+  return true
+}
+
+function board(waiter: Waiter, at: number): void {
+  const { read, key } = waiter
+  const { flights } = read.view.shelf
+  const flight = flights.get(key)
+  const loads = read.loader !== undefined
+  if (flight !== undefined && flight.loads === loads && flight.isJoinable(at)) flight.join(waiter)
+  // A read without a loader never waits for a load, nor takes its place.
+  else new Flight(waiter, flight?.loads && !loads ? undefined : flights).start(at)
+}

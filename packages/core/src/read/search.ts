@@ -1,0 +1,261 @@
+import { NO_WATCH, now, type Reply, type Trip } from '@tierline/invalidation-bus/engine'
+import type { Snapshot } from '../codec/codec.ts'
+import type { Claim } from '../l2/entries.ts'
+import { type StoredRecord, scopeOf, splitRecords } from '../l2/record.ts'
+import { CLAIM_LEAD, GRANTED_OVER_FOREIGN, LEASE_MS, NO_ROOM } from '../l2/scripts.ts'
+import { staleWindow } from '../options/policy.ts'
+import type { Remote } from '../runtime.ts'
+import { Entry, vouchedUntil } from '../trust/entry.ts'
+import { areAlive, type Tag } from '../trust/tags.ts'
+import { canStamp } from '../trust/tokens.ts'
+import { bare } from '../values.ts'
+import { admit, refreshTime, schedule } from '../view.ts'
+import { timeoutError } from './degrade.ts'
+import type { Flight } from './flight.ts'
+import { Lease } from './lease.ts'
+
+/** A wait is ended by a message. This is for a lost one, and for a holder that died. */
+const POLL_MS = 250
+/** Above this miss rate, asking for the lease straight away saves more than a plain read would. */
+const CLAIM_FIRST_ABOVE = 0.25
+/** Two nodes place the same moment a little differently. */
+const CLOCK_SLACK_MS = 5
+
+/**
+ * A flight's dealings with L2. It looks at the key until it has a value, the lease, or no answer from Redis. Lua only
+ * compares ids: whether a record is of use is judged here, by its generation, its tokens and its time.
+ */
+export class Search implements Claim {
+  readonly name: string
+  isSent = false
+  holding: Lease | undefined = undefined
+  /** The records last seen. A claim succeeds if there are no others. */
+  private value: StoredRecord | undefined = undefined
+  private deadLease: StoredRecord | undefined = undefined
+  private timer: NodeJS.Timeout | undefined = undefined
+  private isWoken = false
+
+  constructor(
+    private readonly flight: Flight,
+    private readonly remote: Remote,
+    private readonly startedAt: number,
+  ) {
+    this.name = flight.name
+  }
+
+  begin(): void {
+    const { flight, remote, startedAt } = this
+    const { read, tags } = flight
+    if (remote.node.invalidator.owes(this.name)) this.unreachable()
+    else if (flight.loads && (read.isRefresh || read.view.shelf.missRate > CLAIM_FIRST_ABOVE)) this.claim(startedAt)
+    else if (vouchedUntil(tags, startedAt) >= startedAt) remote.entries.read(this)
+    else
+      this.readTokens(
+        tags,
+        0,
+        (tag) => tag.vouchedUntil >= startedAt,
+        () => remote.entries.read(this),
+      )
+  }
+
+  wake(): void {
+    this.isWoken = true
+    if (this.timer === undefined) return
+    clearTimeout(this.timer)
+    // Not at once: an invalidation wakes its key's flight before it has been applied in full.
+    this.timer = undefined
+    queueMicrotask(() => this.lookAgain())
+  }
+
+  lease(trip: Trip): Buffer {
+    const { read, tags } = this.flight
+    this.holding = new Lease(this.remote.entries, this.name, read.view.shelf.version, tags, read.policy.tags, trip)
+    const buffer = this.holding.record(CLAIM_LEAD, trip.sentAt)
+    buffer.writeDoubleLE(0, 0)
+    buffer.writeDoubleLE(0, 8)
+    this.value?.copyId(buffer, 0)
+    this.deadLease?.copyId(buffer, 8)
+    return buffer
+  }
+
+  unreachable(): void {
+    this.flight.isCutOff = true
+    this.flight.goWithoutLease(NO_WATCH)
+  }
+
+  found(reply: Reply, trip: Trip): void {
+    if (typeof reply === 'number') {
+      this.claimed(reply, trip)
+      return
+    }
+    const records = reply === null ? [] : splitRecords(reply as Buffer)
+    // With a loader, the claim that follows reports it.
+    if (records === undefined && !this.flight.loads) this.corrupt('it is not a Tierline entry')
+    const { version } = this.flight.read.view.shelf
+    let lease: StoredRecord | undefined
+    this.value = undefined
+    for (const record of records ?? []) {
+      if (record.version !== version) continue
+      if (record.isLease) lease = record
+      else this.value = record
+    }
+    const isIntact = this.value?.isIntact
+    if (isIntact === false) this.corrupt('its checksum does not match')
+    const value = isIntact ? this.value : undefined
+    this.judge(value, trip, (tags) => {
+      if (tags === undefined || !this.use(value as StoredRecord, tags, trip)) this.missed(lease, trip)
+    })
+  }
+
+  /** Gives `then` the record's tags if it is still valid. */
+  private judge(record: StoredRecord | undefined, trip: Trip, then: (tags: readonly Tag[] | undefined) => void): void {
+    if (record === undefined || !trip.link.reign.accepts(record.generation)) {
+      then(undefined)
+      return
+    }
+    const { flight, remote, startedAt } = this
+    const stored = record.tags
+    const scope = flight.tags.length === 2 ? flight.tags : flight.tags.slice(0, 2)
+    const matches = (tags: readonly Tag[]): boolean =>
+      scopeOf(tags) === record.scope && stored.every(({ token }, i) => token === tags[i + 2].token && token !== 0)
+    const tags =
+      stored.length === 0
+        ? scope
+        : flight.read.view.runtime.tags.extend(
+            scope,
+            stored.map(({ name }) => name),
+          )
+    if (vouchedUntil(tags, startedAt) >= startedAt && matches(tags)) {
+      then(tags)
+      return
+    }
+    // A mismatch may mean that this node's token is the old one, with the message still on its way.
+    remote.tokens
+      .read(tags, 0, (tag) => tag.askedAt >= trip.sentAt)
+      .then(
+        (current) => then(matches(current) ? current : undefined),
+        () => this.unreachable(),
+      )
+  }
+
+  /** Returns whether the value ends the flight. */
+  private use(record: StoredRecord, tags: readonly Tag[], trip: Trip): boolean {
+    const { flight } = this
+    const { view, policy, isRefresh } = flight.read
+    const at = now()
+    const term = {
+      expiresAt: trip.link.clock.toLocal(record.expiresAt),
+      lifeMs: record.lifeMs,
+      staleWindowMs: record.staleWindowMs,
+    }
+    if (isRefresh && at + CLOCK_SLACK_MS >= (record.isFound ? refreshTime(policy, term) : term.expiresAt)) return false
+    const staleFor = flight.loads && record.isFound ? Math.min(staleWindow(policy), term.staleWindowMs) : 0
+    const snapshot = at < Math.floor(term.expiresAt) + staleFor ? this.decode(record) : undefined
+    if (snapshot === undefined) return false
+
+    const entry = new Entry(flight.key, snapshot, tags)
+    schedule(view, policy, entry, term, at)
+    entry.confirm(trip.sentAt + view.runtime.graceMs, trip.watch)
+    if (at < entry.expiresAt || entry.isWithin(policy.staleWhileRevalidate, at)) {
+      view.shelf.missRate *= 0.97
+      flight.found(entry, areAlive(tags) ? vouchedUntil(tags, trip.sentAt) : this.startedAt, at)
+      return true
+    }
+    flight.stale = entry
+    if (flight.isCurrent) admit(view, entry)
+    return false
+  }
+
+  private missed(lease: StoredRecord | undefined, trip: Trip): void {
+    const { flight } = this
+    if (!flight.loads) {
+      flight.miss()
+      return
+    }
+    const restMs = lease === undefined ? 0 : trip.link.clock.toLocal(lease.expiresAt) - now()
+    this.judge(restMs > 0 && restMs < 2 * LEASE_MS ? lease : undefined, trip, (tags) => {
+      this.deadLease = tags === undefined ? lease : undefined
+      // Only a claim asks the holder for a message.
+      if (tags === undefined || this.holding === undefined) this.claim(now())
+      else this.wait()
+    })
+  }
+
+  private claim(at: number): void {
+    const { flight, remote } = this
+    const { view, policy, deadline } = flight.read
+    if (at >= deadline) {
+      flight.failed(timeoutError(flight.read), true)
+      return
+    }
+    const coversMs = policy.ttl + staleWindow(policy)
+    const isReady = (tag: Tag): boolean => canStamp(tag, coversMs, at) && tag.vouchedUntil >= this.startedAt
+    const send = (): void => {
+      this.isWoken = false
+      if (flight.tags.every((tag) => tag.token !== 0)) remote.entries.claim(this)
+      // Redis has no room for a token, so nothing could be stored.
+      else flight.goWithoutLease(remote.node.linkFor(this.name)?.watch ?? NO_WATCH)
+    }
+    flight.tags = view.runtime.tags.extend(view.keyspace.scopeOf(this.name), policy.tags)
+    if (flight.tags.every(isReady)) send()
+    else this.readTokens(flight.tags, coversMs, isReady, send)
+  }
+
+  private claimed(code: number, trip: Trip): void {
+    const { flight } = this
+    const { shelf } = flight.read.view
+    if (!flight.read.isRefresh) shelf.missRate = shelf.missRate * 0.97 + 0.03
+    if (code === GRANTED_OVER_FOREIGN) this.corrupt('it is not a Tierline entry')
+    // Redis has no such value, so a copy that missed its message must not stand in for a failed load.
+    if (flight.read.policy.staleIfError > 0 && shelf.section.peek(flight.key)?.isTrusted(now()) === false)
+      shelf.section.delete(flight.key)
+    if (code === NO_ROOM) flight.goWithoutLease(trip.watch)
+    else flight.goWithLease(this.holding as Lease, trip.watch)
+  }
+
+  private wait(): void {
+    const { flight } = this
+    flight.decide()
+    if (this.isWoken || !flight.isCurrent) this.lookAgain()
+    else
+      this.timer = setTimeout(
+        () => this.wake(),
+        Math.max(1, Math.min(POLL_MS, Math.ceil(flight.read.deadline - now()))),
+      )
+  }
+
+  private lookAgain(): void {
+    const { flight } = this
+    if (flight.isCurrent && !flight.read.view.runtime.isClosed) this.claim(now())
+    else flight.abandon()
+  }
+
+  private readTokens(tags: readonly Tag[], coversMs: number, isGood: (tag: Tag) => boolean, then: () => void): void {
+    this.remote.tokens.read(tags, coversMs, isGood).then(
+      (current) => {
+        this.flight.tags = current
+        then()
+      },
+      () => this.unreachable(),
+    )
+  }
+
+  private decode(record: StoredRecord): Snapshot | undefined {
+    if (!record.isFound) return bare(record.absence)
+    try {
+      return this.flight.read.view.profile.values.codec.decode(record.buffer, record.payloadStart, record.end)
+    } catch (error) {
+      this.corrupt((error as Error).message)
+      return undefined
+    }
+  }
+
+  private corrupt(reason: string): void {
+    const { key, read } = this.flight
+    const { keyspace, runtime } = read.view
+    keyspace.counters.corruptEntries++
+    runtime.events.warn('Redis held an unreadable entry. It counts as a miss', { namespace: keyspace.name })
+    const error = new Error(`The entry in Redis cannot be read: ${reason}`)
+    runtime.events.emit({ type: 'corruptEntry', namespace: keyspace.name, key, error })
+  }
+}

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { type Change, SecondDeletes, type Trip } from '@tierline/invalidation-bus/engine'
+import { ownError } from '../errors.ts'
+import type { Runtime } from '../runtime.ts'
+
+export interface LocalChange extends Change {
+  landed(trip: Trip | 'local' | undefined): void
+}
+
+export type Done = (error?: unknown) => void
+
+const CLOSE_WITHIN_MS = 250
+
+/** Hands changes to the bus in the order of their calls, also when an earlier one has to wait for its tokens. */
+export class Outbox {
+  readonly secondDeletes: SecondDeletes
+  private tail: Promise<void> | undefined
+
+  constructor(private readonly runtime: Runtime) {
+    this.secondDeletes =
+      runtime.remote?.node.secondDeletes ??
+      new SecondDeletes(async (names) => runtime.inbox.invalidated(names, 'local'))
+  }
+
+  /** A promise of changes must not reject. */
+  send(changes: readonly LocalChange[] | Promise<readonly LocalChange[]>, done: Done): void {
+    if (this.tail === undefined && !(changes instanceof Promise)) {
+      this.post(changes, done)
+      return
+    }
+    const tail = Promise.all([changes, this.tail]).then(([ready]) => {
+      if (this.tail === tail) this.tail = undefined
+      this.post(ready, done)
+    })
+    this.tail = tail
+  }
+
+  /** Lets the waiting changes reach the bus, which sees them through its own closing. */
+  async close(): Promise<void> {
+    if (this.runtime.remote === undefined) await this.secondDeletes.close()
+    else if (this.tail) await Promise.race([this.tail, sleep(CLOSE_WITHIN_MS, undefined, { ref: false })])
+  }
+
+  private post(changes: readonly LocalChange[], done: Done): void {
+    const { remote } = this.runtime
+    if (remote !== undefined) {
+      remote.node.invalidator.write(changes, (error) => done(error && ownError(error)))
+      return
+    }
+    for (const change of changes) change.landed('local')
+    done()
+  }
+}
