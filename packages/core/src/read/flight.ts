@@ -9,8 +9,14 @@ import { decide, gather } from './gather.ts'
 import type { Lease } from './lease.ts'
 import type { Load } from './load.ts'
 import type { Read, Waiter } from './read.ts'
-import { resume, serve } from './reader.ts'
 import { Search } from './search.ts'
+
+/** How a flight hands its waiters back. */
+export interface Router {
+  /** Returns false if the entry is too old for this waiter. */
+  serve(waiter: Waiter, entry: Entry, tier: 'l2', at: number): boolean
+  resume(waiter: Waiter): void
+}
 
 /**
  * One key's way through L2 and the origin, shared by the readers that ask for it meanwhile.
@@ -41,6 +47,7 @@ export class Flight {
   constructor(
     waiter: Waiter,
     private shelved: Map<string, Flight> | undefined,
+    private readonly router: Router,
   ) {
     const { read, key } = waiter
     const { keyspace } = read.view
@@ -142,7 +149,7 @@ export class Flight {
     if (this.read.isRefresh) return
     for (const waiter of this.waiters) {
       const isInTime = waiter.read.at <= certainAt || entry.isTrusted(waiter.read.at)
-      if (!isInTime || !serve(waiter, entry, 'l2', at)) resume(waiter)
+      if (!isInTime || !this.router.serve(waiter, entry, 'l2', at)) this.router.resume(waiter)
     }
   }
 
@@ -158,7 +165,7 @@ export class Flight {
     for (const waiter of this.waiters) {
       if (waiter.read.at <= startedAt || entry.isTrusted(waiter.read.at))
         waiter.read.answerFrom(waiter, entry, 'origin')
-      else resume(waiter)
+      else this.router.resume(waiter)
     }
   }
 
@@ -184,7 +191,7 @@ export class Flight {
   /** Hands its waiters to whichever flight is current. */
   abandon(): void {
     this.end()
-    if (!this.read.isRefresh) for (const waiter of this.waiters) resume(waiter)
+    if (!this.read.isRefresh) for (const waiter of this.waiters) this.router.resume(waiter)
   }
 
   private toOrigin(watch: Watch): void {

@@ -5,9 +5,11 @@ import { readKey } from '../keys.ts'
 import type { Policy } from '../options/policy.ts'
 import type { Entry } from '../trust/entry.ts'
 import type { View } from '../view.ts'
-import { Flight } from './flight.ts'
+import { Flight, type Router } from './flight.ts'
 import { decide } from './gather.ts'
 import { type AnyLoader, present, Read, report, type Waiter } from './read.ts'
+
+const router: Router = { serve, resume }
 
 /** Reads one key. A hit with nothing else to do needs no `Read`. */
 export function readOne(view: View, policy: Policy, passed: Key, loader: AnyLoader | undefined): Promise<unknown> {
@@ -70,11 +72,11 @@ export function resume(waiter: Waiter, isAfterWrite = false): void {
 }
 
 /** Starts a background refresh, unless one is under way or has just failed. */
-export function refresh({ read, key, passed }: Waiter, at: number): void {
+function refresh({ read, key, passed }: Waiter, at: number): void {
   const { shelf, runtime } = read.view
   if (read.loader === undefined || runtime.isClosed || shelf.backoff.isPaused(key, at)) return
   if (shelf.refreshes.get(key)?.isJoinable(at) || shelf.turns.isLoading(key)) return
-  new Flight({ read: read.background(), key, passed, index: 0 }, shelf.refreshes).start(at)
+  new Flight({ read: read.background(), key, passed, index: 0 }, shelf.refreshes, router).start(at)
 }
 
 function begin(read: Read): Read {
@@ -118,7 +120,7 @@ function route(waiter: Waiter, entry: Entry | undefined, at: number, isAfterWrit
 }
 
 /** Answers from an entry that is fresh, or stale within the reader's window. */
-export function serve(waiter: Waiter, entry: Entry, tier: 'l1' | 'l2', at: number): boolean {
+function serve(waiter: Waiter, entry: Entry, tier: 'l1' | 'l2', at: number): boolean {
   const { read } = waiter
   const isFresh = at < entry.expiresAt
   if (!isFresh && !(read.loader && entry.isWithin(read.policy.staleWhileRevalidate, at))) return false
@@ -134,5 +136,5 @@ function board(waiter: Waiter, at: number): void {
   const loads = read.loader !== undefined
   if (flight !== undefined && flight.loads === loads && flight.isJoinable(at)) flight.join(waiter)
   // A read without a loader never waits for a load, nor takes its place.
-  else new Flight(waiter, flight?.loads && !loads ? undefined : flights).start(at)
+  else new Flight(waiter, flight?.loads && !loads ? undefined : flights, router).start(at)
 }
