@@ -1,0 +1,37 @@
+import type { Violation } from './checker.ts'
+import type { Timeline } from './timeline.ts'
+
+/** How far back a fault may still have had a part in what followed. */
+const CONTEXT = 1_500
+
+/** The short history that shows a violation: the value's birth, the write, the faults nearby and the read. */
+export function explain({ guarantee, reason, read, missed }: Violation, timeline: Timeline, epoch: number): string {
+  const { row } = read
+  const events: [at: number, who: string, what: string][] = []
+  const answer = row ? `v${row.version}${row.setBy ? `, stored by set ${row.setBy}` : ''}` : '"not found"'
+  if (row?.loadedAt !== undefined) events.push([row.loadedAt, row.by, `loader reads v${row.version} from the origin`])
+  if (missed) {
+    const { node, method, scopes, version, committed, outcome, drained } = missed.write
+    const call = `${method}(${scopes.join(', ')})`
+    events.push([committed, node, `origin commits v${version}, for ${call}`])
+    if (outcome) {
+      events.push([outcome.issued, node, `${method} starts to invalidate`])
+      events.push([outcome.settled, node, `${method} ${outcome.pending ? 'is left pending' : 'resolves'}`])
+    }
+    if (drained !== undefined) events.push([drained, node, 'has nothing pending any more'])
+    events.push([missed.deadline, '', `from here on, ${read.node} must not get ${answer}`])
+  }
+  events.push([read.began, read.node, `${read.method}(${read.key}) begins`])
+  events.push([read.ended, read.node, `${read.method} gets ${answer}${read.tier ? ` from ${read.tier}` : ''}`])
+
+  const from = (missed?.write.began ?? read.began) - CONTEXT
+  const nodes = [read.node, missed?.write.node, row?.by]
+  for (const fault of new Set(nodes.flatMap((node) => timeline.during(node, from, read.ended)))) {
+    const length = Number.isFinite(fault.until) ? ` (${Math.round(fault.until - fault.from)} ms)` : ''
+    events.push([fault.from, fault.node ?? 'redis', `FAULT ${fault.description}${length}`])
+  }
+  const lines = events
+    .sort(([a], [b]) => a - b)
+    .map(([at, who, what]) => `${(at - epoch).toFixed(2).padStart(12)} ms  ${who.padEnd(6)} ${what}`)
+  return [`${guarantee} broken on ${read.key}: ${reason}`, ...lines].join('\n')
+}

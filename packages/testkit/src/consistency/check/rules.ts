@@ -1,0 +1,99 @@
+/*
+ * The guarantees and their limits, as deadlines. Given a read that got a value older than some write, each rule
+ * says from when on that is forbidden. Every timestamp errs in the cache's favour (a read is dated before its call,
+ * an invalidation after it settles), so the rules need no tolerance, except for the lateness of a second delete.
+ */
+import type { Read, Terms, Write } from '../history.ts'
+import type { Timeline } from './timeline.ts'
+
+/** G6: a pending invalidation is retried this soon after Redis returns. */
+const RETRY = 2_000
+/** G6: another node does a dead writer's delete this soon. */
+const TAKEOVER = 5_000
+/** No call resolves when a second delete is done, so a healthy writer is given this long after it falls due. */
+const SECOND_DELETE_LATENESS = 500
+
+/** From when on a read must not get the older value, and why. */
+export interface Deadline {
+  guarantee: 'G1' | 'G2' | 'G3' | 'G6' | 'G7' | 'G8'
+  at: number
+  reason: string
+}
+
+export class Rules {
+  readonly #terms: Terms
+  readonly #timeline: Timeline
+
+  constructor(terms: Terms, timeline: Timeline) {
+    this.#terms = terms
+    this.#timeline = timeline
+  }
+
+  /** For a value that was loaded or set before the write's invalidation was issued. */
+  forInvalidation(read: Read, write: Write): Deadline {
+    const { outcome } = write
+    if (!outcome) {
+      const reason = 'its writer died inside update, and another node had to delete'
+      return this.#bounded(read, write, { guarantee: 'G6', at: this.#takenOver(write), reason })
+    }
+    if (read.node === write.node) {
+      return outcome.pending
+        ? { guarantee: 'G6', at: outcome.settled, reason: 'a pending invalidation holds on its own node' }
+        : { guarantee: 'G2', at: outcome.settled, reason: 'a node reads its own writes' }
+    }
+    const at = this.#inRedis(write)
+    if (outcome.pending || at > outcome.settled) {
+      return this.#bounded(read, write, { guarantee: 'G6', at, reason: 'the invalidation had to be retried' })
+    }
+    const rolledBack = this.#timeline.find('rollback', undefined, outcome.issued, read.ended)
+    if (!this.#timeline.find('deposed', read.node, at - this.#terms.maxStaleness, read.ended)) {
+      if (read.direct) return { guarantee: rolledBack ? 'G7' : 'G1', at, reason: 'Redis held an invalidated value' }
+      if (this.#terms.mode === 'strong') return { guarantee: 'G8', at, reason: 'strong nodes follow at once' }
+    }
+    const guarantee = rolledBack && rolledBack.from > at + this.#terms.maxStaleness ? 'G7' : 'G3'
+    return this.#bounded(read, write, { guarantee, at, reason: 'the invalidation had resolved' })
+  }
+
+  /** For a value that a lagging replica gave out after the first delete. */
+  forSecondDelete(read: Read, write: Write): Deadline {
+    const due = this.#inRedis(write) + this.#terms.doubleDelete
+    const byWriter = this.#timeline.afterCalm(write.node, due, SECOND_DELETE_LATENESS, RETRY)
+    const at = Math.min(byWriter, this.#byAnyNode(write, due))
+    return this.#bounded(read, write, { guarantee: 'G6', at, reason: 'the second delete was due' })
+  }
+
+  /** When the Redis that survives must have had the invalidation. Infinity if its writer died first. */
+  #inRedis({ node, outcome, drained = Infinity }: Write): number {
+    if (!outcome) return Infinity
+    const retried = this.#timeline.afterCalm(node, outcome.settled, RETRY)
+    const at = outcome.pending ? Math.min(drained, retried) : outcome.settled
+    // What a deposed primary acknowledged is lost, and only the writer can make up for it once it has moved.
+    const deposed = this.#timeline.find('deposed', node, outcome.issued, at)
+    return deposed ? this.#timeline.afterCalm(node, Math.max(at, deposed.until), RETRY) : at
+  }
+
+  /** When another node must have done the delete of a writer that died inside `update`. */
+  #takenOver(write: Write): number {
+    const death = this.#timeline.find('death', write.node, write.began, Infinity)
+    const booked = write.booked && this.#timeline.afterCalm(write.node, write.began, write.committed - write.began)
+    return death && booked && booked < death.from ? this.#byAnyNode(write, death.from) : Infinity
+  }
+
+  /** When some node must have done a booked delete, unless Redis may have lost the booking. */
+  #byAnyNode(write: Write, due: number): number {
+    const at = this.#timeline.afterCalm(undefined, due, TAKEOVER)
+    return this.#timeline.find('rollback', undefined, write.began, at) ? Infinity : at
+  }
+
+  /** Adds G3's bound to the time at which Redis had a delete, with the two limits on the reader's side. */
+  #bounded(read: Read, write: Write, { guarantee, at, reason }: Deadline): Deadline {
+    const { mode, maxStaleness } = this.#terms
+    let start = at
+    for (const it of this.#timeline.during(read.node, write.committed - RETRY, read.ended)) {
+      if (it.effect === 'deposed') start = Math.max(start, it.until)
+      const cutOff = it.effect !== 'none' && it.until + RETRY >= read.began
+      if (cutOff && read.afterError && mode === 'bounded') start = Infinity
+    }
+    return { guarantee, at: start + maxStaleness, reason: `${reason}, and maxStaleness had passed` }
+  }
+}

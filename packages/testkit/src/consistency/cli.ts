@@ -1,0 +1,80 @@
+import { randomInt } from 'node:crypto'
+import { Command, InvalidArgumentError } from 'commander'
+import { NODE_FAULTS, REDIS_FAULTS } from './faults.ts'
+import { SUBJECTS, type SubjectName } from './node/sabotage.ts'
+import { combine, isClean, report } from './report.ts'
+import { DOUBLE_DELETE, type RoundOptions, type RoundResult, runRound, TOPOLOGIES } from './round.ts'
+
+const wholeNumber =
+  (least: number, most: number) =>
+  (text: string): number => {
+    const value = Number(text.replaceAll('_', '') || Number.NaN)
+    if (Number.isInteger(value) && value >= least && value <= most) return value
+    throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`)
+  }
+
+const oneOf =
+  (choices: readonly string[]) =>
+  (text: string): string => {
+    if (choices.includes(text)) return text
+    throw new InvalidArgumentError(`Choose from: ${choices.join(', ')}.`)
+  }
+
+const listOf =
+  <T>(parse: (text: string) => T) =>
+  (text: string): T[] =>
+    text.split(',').map((item) => parse(item.trim()))
+
+const topologies = Object.keys(TOPOLOGIES)
+const modes = ['bounded', 'strong']
+const kinds = Object.keys({ ...NODE_FAULTS, ...REDIS_FAULTS.cluster })
+
+const program = new Command('pnpm consistency')
+  .description(
+    'Runs five processes that read and write through the cache under faults, and checks every answer against the ' +
+      'guarantees. There is one round for each topology, mode and lag. Exits with 1 if any round is not clean.',
+  )
+  .option('--ops <count>', 'calls to make at least, over all rounds', wholeNumber(0, 1e10), 1_000_000)
+  .option('--faults <count>', 'faults to inject at least, over all rounds', wholeNumber(0, 1e6), 192)
+  .option('--seed <number>', 'decides the faults and the workload (default: random)', wholeNumber(0, 2 ** 31 - 1))
+  .option('--topology <list>', 'Redis deployments', listOf(oneOf(topologies)), topologies)
+  .option('--mode <list>', "the nodes' consistency", listOf(oneOf(modes)), modes)
+  .option('--lag <list>', "the origin's replica lag in ms", listOf(wholeNumber(0, DOUBLE_DELETE - 50)), [0, 200])
+  .option('--rate <count>', 'calls a second, over all nodes', wholeNumber(100, 1e6), 20_000)
+  .option('--only <list>', `kinds of fault, from: ${kinds.join(', ')}`, listOf(oneOf(kinds)))
+  .option('--subject <name>', `what to check, from: ${SUBJECTS.join(', ')}`, oneOf(SUBJECTS), 'tierline')
+  .parse()
+
+const { ops, faults, topology, mode, lag, rate, only, subject, ...rest } = program.opts<{
+  ops: number
+  faults: number
+  seed?: number
+  topology: RoundOptions['topology'][]
+  mode: RoundOptions['mode'][]
+  lag: number[]
+  rate: number
+  only?: string[]
+  subject: SubjectName
+}>()
+const seed = rest.seed ?? randomInt(2 ** 31)
+
+for (const name of topology) {
+  if (only?.some((kind) => kind in NODE_FAULTS || kind in REDIS_FAULTS[name]) === false) {
+    program.error(`error: none of the faults in --only applies to the topology ${name}. Leave it out of --topology.`)
+  }
+}
+
+const rounds = topology.flatMap((topology) => mode.flatMap((mode) => lag.map((lag) => ({ topology, mode, lag }))))
+const share = { operations: Math.ceil(ops / rounds.length), faults: Math.ceil(faults / rounds.length) }
+const results: RoundResult[] = []
+console.log(`Checking ${subject} with seed ${seed}`)
+for (const round of rounds) {
+  const flags = `--topology ${round.topology} --mode ${round.mode} --lag ${round.lag} --faults ${share.faults}`
+  console.log(`\nRound ${results.length + 1} of ${rounds.length}: ${flags} --seed ${seed}`)
+  const result = await runRound({ ...round, ...share, seed, rate, only, subject })
+  console.log(report(result))
+  results.push(result)
+}
+const all = combine(results)
+if (results.length > 1) console.log(`\nAll rounds, with seed ${seed}\n${report(all)}`)
+process.exitCode = isClean(all) ? 0 : 1

@@ -1,0 +1,173 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Random } from 'random-js'
+import type { Heal, Scope } from '../proxy/faults.ts'
+import type { ClusterDeployment } from '../servers/cluster.ts'
+import type { Deployment, RedisServer } from '../servers/redis.ts'
+import type { SentinelDeployment } from '../servers/sentinel.ts'
+import { waitFor } from '../wait.ts'
+import type { Timeline } from './check/timeline.ts'
+import type { Member } from './fleet.ts'
+import { type Disturbance, now } from './history.ts'
+
+/** All that a fault can act on. */
+export interface Stage {
+  deployment: Deployment
+  members: Member[]
+  timeline: Timeline
+}
+
+/** One fault's share of the stage. It draws only from its own `random`, so timing cannot change later faults. */
+export interface Scene extends Stage {
+  kind: string
+  member: Member
+  random: Random
+}
+
+export type Fault = (scene: Scene) => Promise<void>
+
+/** Most faults outlast `maxStaleness`, since shorter ones cannot break its bound. */
+const length = (random: Random): number => (random.bool(0.6) ? random.integer(1_200, 2_400) : random.integer(30, 900))
+
+async function disturb(
+  { timeline, kind }: Scene,
+  { detail, ...what }: Pick<Disturbance, 'effect' | 'node'> & { detail?: string },
+  act: () => Promise<unknown>,
+): Promise<void> {
+  const description = detail ? `${kind}: ${detail}` : kind
+  const disturbance = timeline.add({ ...what, description, from: now(), until: Infinity })
+  await act()
+  if (what.effect !== 'death') disturbance.until = now()
+}
+
+/** A fault on a node's links. On Cluster, half of them touch only one shard. */
+function onLinks(choose: (random: Random) => Scope, apply: (scene: Scene, scope: Scope) => Heal | undefined): Fault {
+  return async (scene) => {
+    const { deployment, member, random } = scene
+    const scope = choose(random)
+    const lasts = length(random)
+    if (deployment.settings.kind === 'cluster' && random.bool()) scope.server = (await anyPrimary(scene)).port
+    const detail = Object.values(scope).filter(Boolean).join(', ')
+    await disturb(scene, { effect: 'link', node: member.name, detail }, async () => {
+      const heal = apply(scene, scope)
+      if (!heal) return
+      await sleep(lasts)
+      heal()
+    })
+  }
+}
+
+const anyLinks = (random: Random): Scope => ({ only: random.pick([undefined, 'subscriber', 'command'] as const) })
+const oneWay = (random: Random): Scope => ({
+  ...anyLinks(random),
+  direction: random.pick(['requests', 'replies'] as const),
+})
+const stall = ({ member }: Scene, scope: Scope): Heal => member.proxy.stall(scope)
+const cut = ({ member }: Scene, scope: Scope): undefined => void member.proxy.cut(scope)
+
+/** Faults that hit one node. */
+export const NODE_FAULTS: Record<string, Fault> = {
+  'cut link': onLinks(anyLinks, cut),
+  'killed subscriber': onLinks(() => ({ only: 'subscriber' }), cut),
+  partition: onLinks(
+    () => ({}),
+    (scene, scope) => cut(scene, scope) ?? scene.member.proxy.refuse(scope),
+  ),
+  'stalled link': onLinks(anyLinks, stall),
+  'silent subscriber': onLinks(() => ({ only: 'subscriber', direction: 'replies' }), stall),
+  'one-way link': onLinks(oneWay, stall),
+  'half-open link': onLinks(anyLinks, ({ member }, scope) => member.proxy.blackhole(scope)),
+  delay: onLinks(oneWay, ({ member, random }, scope) => member.proxy.delay(random.pick([5, 40, 200, 600]), scope)),
+  SIGSTOP: (scene) =>
+    disturb(scene, { effect: 'link', node: scene.member.name }, async () => {
+      scene.member.process.freeze()
+      await sleep(length(scene.random))
+      scene.member.process.thaw()
+    }),
+  async SIGKILL(scene) {
+    const { member } = scene
+    await disturb(scene, { effect: 'death', node: member.name }, () => member.kill())
+    await member.start()
+    await member.process.request('run')
+  },
+  'clock skew': (scene) => {
+    const skew = scene.random.pick([-86_400_000, -900_000, -3_000, 3_000, 900_000, 86_400_000])
+    const what = { effect: 'none', node: scene.member.name, detail: `${skew} ms` } as const
+    return disturb(scene, what, () => scene.member.process.request('skew', skew))
+  },
+}
+
+async function anyPrimary({ deployment, random }: Scene): Promise<RedisServer> {
+  return random.pick(await deployment.primaries())
+}
+
+const replicated = ({ deployment }: Scene) => deployment as SentinelDeployment | ClusterDeployment
+
+const ANY_REDIS: Record<string, Fault> = {
+  async 'Redis restart'(scene) {
+    const server = await anyPrimary(scene)
+    await disturb(scene, { effect: 'rollback', detail: `port ${server.port}, saved now` }, async () => {
+      await server.client.save()
+      await sleep(length(scene.random))
+      await server.kill()
+      await sleep(scene.random.integer(0, 300))
+      await server.restart()
+      if (scene.deployment.settings.kind !== 'single') await replicated(scene).settled()
+    })
+  },
+  async 'Redis freeze'(scene) {
+    const server = await anyPrimary(scene)
+    await disturb(scene, { effect: 'outage', detail: `port ${server.port}` }, async () => {
+      await server.freeze()
+      await sleep(scene.random.integer(100, 1_300))
+      await server.thaw()
+    })
+  },
+}
+
+const lossyFailover: Fault = (scene) => {
+  const options = { shard: scene.random.integer(0, 2), during: () => sleep(length(scene.random)) }
+  return disturb(scene, { effect: 'rollback' }, () => replicated(scene).lossyFailover(options))
+}
+
+/** Sentinel promotes the replica while the old primary still takes writes, so for a while there are two. */
+const sentinelFailover: Fault = async (scene) => {
+  const sentinel = scene.deployment as SentinelDeployment
+  const { primary: old } = await sentinel.settled()
+  await disturb(scene, { effect: 'rollback' }, async () => {
+    let over = false
+    const moves = scene.members.map(async (member) => {
+      const hasLeft = async (): Promise<boolean> =>
+        over || ((await sentinel.primary()) !== old && member.proxy.connections({ server: old.port }) === 0)
+      // A process that starts meanwhile may be sent to the old primary too.
+      for (let name = ''; !over; await sleep(10)) {
+        if (name === member.name && (await hasLeft())) continue
+        name = member.name
+        const what = { effect: 'deposed', node: name, detail: 'may be on the old primary' } as const
+        await disturb(scene, what, () => waitFor(async () => name !== member.name || hasLeft(), { timeout: 60_000 }))
+      }
+    })
+    await sentinel.failover().finally(() => {
+      over = true
+    })
+    await Promise.all(moves)
+  })
+}
+
+/** Faults that hit Redis itself, by topology. */
+export const REDIS_FAULTS: Record<Deployment['settings']['kind'], Record<string, Fault>> = {
+  single: ANY_REDIS,
+  sentinel: { ...ANY_REDIS, 'lossy failover': lossyFailover, 'planned failover': sentinelFailover },
+  cluster: {
+    ...ANY_REDIS,
+    'lossy failover': lossyFailover,
+    'planned failover': (scene) =>
+      disturb(scene, { effect: 'outage' }, () => replicated(scene).failover(scene.random.integer(0, 2))),
+    resharding: (scene) =>
+      disturb(scene, { effect: 'outage' }, async () => {
+        const cluster = scene.deployment as ClusterDeployment
+        const [, keys] = await (await anyPrimary(scene)).client.scan(0, 'COUNT', 20)
+        const slots = new Set(await Promise.all(keys.map((key) => cluster.slotOf(key))))
+        await cluster.moveSlots(slots, scene.random.integer(0, 2), () => sleep(30))
+      }),
+  },
+}

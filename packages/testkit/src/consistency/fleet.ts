@@ -1,0 +1,65 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import { type ChildNode, forkNode } from '../child.ts'
+import type { DeploymentProxy } from '../proxy/proxy.ts'
+import type { Harvest, NodePlan } from './node/main.ts'
+
+const HARVEST_EVERY = 50
+
+/** One place in the fleet: a fault proxy, and the process that now runs behind it. */
+export class Member {
+  readonly proxy: DeploymentProxy
+  /** The name of the present process, such as `b2` for the second one in place `b`. */
+  name = ''
+  readonly #index: number
+  readonly #plan: Omit<NodePlan, 'node' | 'redis'>
+  readonly #collect: (harvest: Harvest) => void
+  #process: ChildNode | undefined
+  #lives = 0
+
+  constructor(
+    index: number,
+    proxy: DeploymentProxy,
+    plan: Omit<NodePlan, 'node' | 'redis'>,
+    collect: (harvest: Harvest) => void,
+  ) {
+    this.#index = index
+    this.proxy = proxy
+    this.#plan = plan
+    this.#collect = collect
+  }
+
+  get process(): ChildNode {
+    if (!this.#process) throw new Error(`Node ${this.name} is not running`)
+    return this.#process
+  }
+
+  /** Starts a new process, which waits for a `run` request. */
+  async start(): Promise<void> {
+    this.name = `${String.fromCharCode(97 + this.#index)}${++this.#lives}`
+    const seed = [...this.#plan.seed, this.#index, this.#lives]
+    const plan: NodePlan = { ...this.#plan, seed, node: this.name, redis: this.proxy.settings }
+    this.#process = await forkNode(new URL('node/main.ts', import.meta.url), {
+      args: [JSON.stringify(plan)],
+      // Its paths lead to the cache's source, wherever the checker is started from.
+      env: { TSX_TSCONFIG_PATH: fileURLToPath(new URL('../../../../tsconfig.json', import.meta.url)) },
+    })
+    void this.#harvest(this.#process)
+  }
+
+  async kill(): Promise<void> {
+    const dying = this.#process
+    this.#process = undefined
+    await dying?.kill()
+  }
+
+  async #harvest(child: ChildNode): Promise<void> {
+    while (this.#process === child) {
+      const harvest = await child.request<Harvest>('harvest').catch(() => undefined)
+      if (this.#process !== child) return
+      this.#collect(harvest ?? { reads: [], operations: 0, errors: [`Node ${this.name} crashed`] })
+      if (!harvest) return
+      await sleep(HARVEST_EVERY)
+    }
+  }
+}

@@ -1,0 +1,65 @@
+import { createHistogram } from 'node:perf_hooks'
+import type { RoundResult } from './round.ts'
+
+const MAX_ERRORS_SHOWN = 5
+
+const count = (value: number): string => Math.round(value).toLocaleString('en')
+const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+const total = (tally: Record<string, number>): number => sum(Object.values(tally))
+
+function listed(tally: Record<string, number>): string {
+  const parts = Object.keys(tally)
+    .sort()
+    .map((name) => `${name} ${count(tally[name])}`)
+  return parts.length > 0 ? ` (${parts.join(', ')})` : ''
+}
+
+/** Whether nothing went wrong. */
+export function isClean({ violations, errors }: RoundResult): boolean {
+  return total(violations) + total(errors) === 0
+}
+
+/** Adds rounds up, without their histories. */
+export function combine(rounds: RoundResult[]): RoundResult {
+  const staleness = createHistogram()
+  for (const round of rounds) staleness.add(round.staleness)
+  const added = (field: 'operations' | 'judged' | 'excused' | 'seconds'): number => sum(rounds.map((it) => it[field]))
+  const merged = (field: 'tiers' | 'faults' | 'violations' | 'errors'): Record<string, number> => {
+    const tally: Record<string, number> = {}
+    for (const [name, value] of rounds.flatMap((it) => Object.entries(it[field])))
+      tally[name] = (tally[name] ?? 0) + value
+    return tally
+  }
+  return {
+    operations: added('operations'),
+    judged: added('judged'),
+    excused: added('excused'),
+    seconds: added('seconds'),
+    tiers: merged('tiers'),
+    faults: merged('faults'),
+    violations: merged('violations'),
+    errors: merged('errors'),
+    histories: [],
+    staleness,
+  }
+}
+
+/** A result as text, with the history of each kind of violation. */
+export function report(result: RoundResult): string {
+  const { staleness, violations, errors, faults } = result
+  const at = (percentile: number): string => `${(staleness.percentile(percentile) / 1_000).toFixed(1)} ms`
+  const spread = staleness.count > 0 ? `: p50 ${at(50)}, p99 ${at(99)}, worst ${at(100)}` : ''
+  const figures = [
+    `  operations   ${count(result.operations)} in ${count(result.seconds)} s`,
+    `  answers      ${count(result.judged)} checked${listed(result.tiers)}`,
+    `  faults       ${count(total(faults))}${listed(faults)}`,
+    `  stale reads  ${count(staleness.count)}${spread}`,
+    `  excused      ${count(result.excused)} more, under a stated limit`,
+    `  errors       ${count(total(errors))}`,
+    `  violations   ${count(total(violations))}${listed(violations)}`,
+  ]
+  const unexpected = Object.entries(errors)
+    .slice(0, MAX_ERRORS_SHOWN)
+    .map(([error, times]) => `${count(times)} times: ${error}`)
+  return [figures.join('\n'), ...result.histories, ...unexpected].join('\n\n')
+}
