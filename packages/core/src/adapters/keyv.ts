@@ -20,6 +20,8 @@ export class TierlineStore extends EventEmitter {
   readonly #parent: Namespace
   readonly #ownCache: Cache | undefined
   readonly #defaultTtl: Duration = Number.POSITIVE_INFINITY
+  /** Deletes that are still finding out whether their key has a value. */
+  readonly #lookups = new Map<string, Promise<boolean>>()
   #opened: { name: string | undefined; entries: Namespace } | undefined
 
   /** Takes a cache or namespace, which stays yours to close, or the options for a cache that `disconnect` closes. */
@@ -36,18 +38,17 @@ export class TierlineStore extends EventEmitter {
 
   /** Reads L1, then Redis. */
   async get<Value>(key: string): Promise<Value | undefined> {
-    return (await this.#entries.get(key)) as Value | undefined
+    return this.#inTurn(key, () => this.#entries.get(key)) as Promise<Value | undefined>
   }
 
   /** Reads many keys in one round trip. */
   async getMany<Value>(keys: string[]): Promise<(Value | undefined)[]> {
-    const found = await this.#entries.getMany(keys)
-    return keys.map((key) => found.get(key) as Value | undefined)
+    return Promise.all(keys.map((key) => this.get<Value>(key)))
   }
 
   /** Whether a key has a value. */
   async has(key: string): Promise<boolean> {
-    return this.#entries.has(key)
+    return this.#inTurn(key, () => this.#entries.has(key))
   }
 
   /** The same for many keys. */
@@ -57,8 +58,12 @@ export class TierlineStore extends EventEmitter {
 
   /** Stores a value and purges the other nodes. As in Keyv, `ttl` is exact, and without one the value stays. */
   async set(key: string, value: unknown, ttl?: number): Promise<boolean> {
-    if (ttl !== undefined && ttl < 0) await this.#entries.invalidate(key)
-    else await this.#entries.set(key, value, { ttl: ttl || this.#defaultTtl, jitter: 0 })
+    if (ttl !== undefined && ttl < 0) {
+      await this.delete(key)
+    } else {
+      const options = { ttl: ttl ? Math.ceil(ttl) : this.#defaultTtl, jitter: 0 }
+      await this.#inTurn(key, () => this.#entries.set(key, value, options))
+    }
     return true
   }
 
@@ -69,8 +74,12 @@ export class TierlineStore extends EventEmitter {
 
   /** Removes a key from every node, and tells whether it had a value. */
   async delete(key: string): Promise<boolean> {
-    // Both start now, so that a `set` made right after this call still lands after it.
-    const [existed] = await Promise.all([this.#entries.has(key), this.#entries.invalidate(key)])
+    // Whatever makes the lookup fail is reported by the invalidation.
+    const lookup = this.#lookups.get(key) ?? this.#entries.has(key).catch(() => false)
+    this.#lookups.set(key, lookup)
+    const existed = await lookup
+    this.#lookups.delete(key)
+    await this.#entries.invalidate(key)
     return existed
   }
 
@@ -87,6 +96,11 @@ export class TierlineStore extends EventEmitter {
   /** Closes the cache, if this store created it. */
   async disconnect(): Promise<void> {
     await this.#ownCache?.close()
+  }
+
+  /** Keeps a call from overtaking an earlier delete of its key, which cache-manager's `nonBlocking` does not await. */
+  #inTurn<T>(key: string, call: () => Promise<T>): Promise<T> {
+    return this.#lookups.get(key)?.then(call) ?? call()
   }
 
   get #entries(): Namespace {

@@ -1,0 +1,60 @@
+import 'reflect-metadata'
+import assert from 'node:assert/strict'
+import { Injectable, Module } from '@nestjs/common'
+import { NestFactory } from '@nestjs/core'
+import { type Cache, type Namespace, TierlineError } from '@tierline/core'
+import { createKeyv, TierlineStore } from '@tierline/core/keyv'
+import { InjectCache, InjectNamespace, TierlineModule } from '@tierline/core/nestjs'
+import { createTracer } from '@tierline/core/otel'
+import { registerMetrics } from '@tierline/core/prometheus'
+import { Keyv, type KeyvStoreAdapter } from 'keyv'
+import { Registry } from 'prom-client'
+
+@Injectable()
+class Shops {
+  constructor(
+    @InjectCache() readonly cache: Cache,
+    @InjectNamespace('shop') readonly names: Namespace<string>,
+  ) {}
+}
+
+@Module({
+  imports: [
+    TierlineModule.forRootAsync({
+      useFactory: () => ({ redis: process.argv[2], prefix: process.argv[3], tracer: createTracer() }),
+    }),
+    TierlineModule.forFeature('shop', { ttl: '1m' }),
+  ],
+  providers: [Shops],
+})
+class App {}
+
+async function main(): Promise<void> {
+  const app = await NestFactory.createApplicationContext(App, { logger: ['error'] })
+  const { cache, names } = app.get(Shops)
+  await cache.ready()
+  const registry = new Registry()
+  registerMetrics(cache, { registry })
+  assert.equal(await names.getOrLoad(1, () => 'Bakery'), 'Bakery')
+  assert.match(await registry.metrics(), /^tierline_origin_loads_total\{.*namespace="shop"\} 1$/m)
+
+  const store: KeyvStoreAdapter = new TierlineStore(cache)
+  await new Keyv({ store }).set('key', 'value')
+  const keyv = createKeyv<string>(cache)
+  assert.ok(keyv instanceof Keyv)
+  assert.equal(await keyv.get('key'), 'value')
+
+  // Errors from every entry are of the main entry's class.
+  await assert.rejects(names.get(''), TierlineError)
+  // @ts-expect-error: a misspelt option
+  assert.throws(() => registerMetrics(cache, { regsitry: registry }), TierlineError)
+  // @ts-expect-error: a misspelt option
+  assert.throws(() => createKeyv({ tll: 1 }), TierlineError)
+  // @ts-expect-error: a misspelt option
+  TierlineModule.forRootAsync({ useFactory: () => ({ tll: 1 }) })
+
+  await app.close()
+  console.log('ok')
+}
+
+main()
