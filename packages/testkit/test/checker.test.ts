@@ -69,6 +69,12 @@ describe('a resolved invalidation', () => {
       .expectNoDeadline()
   })
 
+  test('leaves a tagged entry in Redis, for readers to judge within maxStaleness', () => {
+    history()
+      .write({ scopes: ['call-1'] })
+      .expectDeadline(1110, 'G3', { direct: true })
+  })
+
   test('is not put off by later ones', () => history().write().write({ at: 900 }).expectDeadline(1110, 'G3'))
 
   test.each(['link', 'outage', 'none'])('is not put off by a fault with effect %s', (effect) => {
@@ -171,7 +177,7 @@ test('staleness counts from the first missed invalidation, and leaves out excuse
   const { checker, verdict } = history().write().fault('deposed', 'c', 0)
   for (const began of [105, 112, 130]) verdict(began)
   verdict(5000, { node: 'c' })
-  expect([checker.staleness.count, checker.staleness.min, checker.excused]).toEqual([2, 2000, 1])
+  expect([checker.staleness.count, checker.staleness.min, checker.excused]).toEqual([2, 2000, { 'deposed primary': 1 }])
 })
 
 test('a violation is explained by its own short history', () => {

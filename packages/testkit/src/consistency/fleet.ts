@@ -1,10 +1,26 @@
+import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
+import { build } from 'esbuild'
 import { type ChildNode, forkNode } from '../child.ts'
 import type { DeploymentProxy } from '../proxy/proxy.ts'
 import type { Harvest, NodePlan } from './node/main.ts'
 
 const HARVEST_EVERY = 50
+const PROGRAM = 'node.mjs'
+
+/** Bundles the nodes' program with the cache's source, so that a killed node is back quickly and runs the same code. */
+export async function buildNodeProgram(dir: string): Promise<void> {
+  await build({
+    entryPoints: [fileURLToPath(new URL('node/main.ts', import.meta.url))],
+    tsconfig: fileURLToPath(new URL('../../../../tsconfig.json', import.meta.url)),
+    outfile: join(dir, PROGRAM),
+    bundle: true,
+    platform: 'node',
+    format: 'esm',
+    banner: { js: "const require = (await import('node:module')).createRequire(import.meta.url);" },
+  })
+}
 
 /** One place in the fleet: a fault proxy, and the process that now runs behind it. */
 export class Member {
@@ -39,11 +55,7 @@ export class Member {
     this.name = `${String.fromCharCode(97 + this.#index)}${++this.#lives}`
     const seed = [...this.#plan.seed, this.#index, this.#lives]
     const plan: NodePlan = { ...this.#plan, seed, node: this.name, redis: this.proxy.settings }
-    this.#process = await forkNode(new URL('node/main.ts', import.meta.url), {
-      args: [JSON.stringify(plan)],
-      // Its paths lead to the cache's source, wherever the checker is started from.
-      env: { TSX_TSCONFIG_PATH: fileURLToPath(new URL('../../../../tsconfig.json', import.meta.url)) },
-    })
+    this.#process = await forkNode(join(plan.dir, PROGRAM), { args: [JSON.stringify(plan)] })
     void this.#harvest(this.#process)
   }
 

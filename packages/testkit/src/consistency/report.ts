@@ -23,8 +23,8 @@ export function isClean({ violations, errors }: RoundResult): boolean {
 export function combine(rounds: RoundResult[]): RoundResult {
   const staleness = createHistogram()
   for (const round of rounds) staleness.add(round.staleness)
-  const added = (field: 'operations' | 'judged' | 'excused' | 'seconds'): number => sum(rounds.map((it) => it[field]))
-  const merged = (field: 'tiers' | 'faults' | 'violations' | 'errors'): Record<string, number> => {
+  const added = (field: 'operations' | 'judged' | 'seconds'): number => sum(rounds.map((it) => it[field]))
+  const merged = (field: 'tiers' | 'excused' | 'faults' | 'violations' | 'errors'): Record<string, number> => {
     const tally: Record<string, number> = {}
     for (const [name, value] of rounds.flatMap((it) => Object.entries(it[field])))
       tally[name] = (tally[name] ?? 0) + value
@@ -33,7 +33,7 @@ export function combine(rounds: RoundResult[]): RoundResult {
   return {
     operations: added('operations'),
     judged: added('judged'),
-    excused: added('excused'),
+    excused: merged('excused'),
     seconds: added('seconds'),
     tiers: merged('tiers'),
     faults: merged('faults'),
@@ -54,7 +54,7 @@ export function report(result: RoundResult): string {
     `  answers      ${count(result.judged)} checked${listed(result.tiers)}`,
     `  faults       ${count(total(faults))}${listed(faults)}`,
     `  stale reads  ${count(staleness.count)}${spread}`,
-    `  excused      ${count(result.excused)} more, under a stated limit`,
+    `  excused      ${count(total(result.excused))} more${listed(result.excused)}`,
     `  errors       ${count(total(errors))}`,
     `  violations   ${count(total(violations))}${listed(violations)}`,
   ]

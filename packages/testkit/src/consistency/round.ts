@@ -11,7 +11,7 @@ import { startSentinel } from '../servers/sentinel.ts'
 import { Checker } from './check/checker.ts'
 import { explain } from './check/explain.ts'
 import { Timeline } from './check/timeline.ts'
-import { Member } from './fleet.ts'
+import { buildNodeProgram, Member } from './fleet.ts'
 import { type JournalEntry, now, type Terms } from './history.ts'
 import type { Harvest } from './node/main.ts'
 import type { SubjectName } from './node/sabotage.ts'
@@ -64,7 +64,8 @@ export interface RoundResult {
   errors: Record<string, number>
   /** Of stale reads, in microseconds. */
   staleness: RecordableHistogram
-  excused: number
+  /** Answers that were staler than the bound, by the stated limit that allowed it. */
+  excused: Record<string, number>
   seconds: number
 }
 
@@ -95,6 +96,7 @@ export async function runRound(options: RoundOptions): Promise<RoundResult> {
 
   const members: Member[] = []
   try {
+    await buildNodeProgram(dir)
     const plan = { subject, terms, dir, seed, epoch, callsPerSecond: options.rate / L1_ENTRIES.length }
     for (const [index, l1Entries] of L1_ENTRIES.entries()) {
       members.push(new Member(index, await proxyDeployment(deployment), { ...plan, l1Entries }, collect))

@@ -31,8 +31,8 @@ export class Checker {
   readonly examples: Violation[] = []
   /** Microseconds from a resolved invalidation to each read that still got the older value. */
   readonly staleness = createHistogram()
-  /** Reads that only a stated limit allowed to be that stale. They are not in `staleness`. */
-  excused = 0
+  /** Reads past the bound, by the stated limit that allowed it. They are not in `staleness`. */
+  readonly excused: Record<string, number> = {}
   judged = 0
 
   readonly #terms: Terms
@@ -79,6 +79,7 @@ export class Checker {
     const maybeLagging = !read.row && lag > 0 && read.tier !== 'rejected'
     let broken: (Deadline & { write: Write }) | undefined
     let staleSince = Infinity
+    let lagSince = Infinity
     const apply = (write: Write, deadline: Deadline): void => {
       if (deadline.at < (broken?.at ?? read.began)) broken = { ...deadline, write }
     }
@@ -95,18 +96,21 @@ export class Checker {
           staleSince = Math.min(staleSince, resolved)
         } else if (write.secondDelete && (read.row?.version ?? 0) < write.version && born < write.committed + lag) {
           apply(write, this.#rules.forSecondDelete(read, write))
-          staleSince = Math.min(staleSince, resolved + doubleDelete)
+          lagSince = Math.min(lagSince, resolved + doubleDelete)
         }
       }
     }
 
-    const staleness = read.began - staleSince
+    const staleness = read.began - Math.min(staleSince, lagSince)
     if (broken) {
       const { guarantee, reason, write, at } = broken
       this.#report({ guarantee, reason, read, missed: { write, deadline: at } })
     }
-    if (!broken && staleness > (mode === 'strong' ? 0 : maxStaleness)) this.excused++
-    else if (staleness > 0) this.staleness.record(Math.ceil(staleness * 1_000))
+    const isPastBound = read.began - staleSince > (mode === 'strong' ? 0 : maxStaleness)
+    if (!broken && (isPastBound || staleness > maxStaleness)) {
+      const limit = !isPastBound ? 'delayed second delete' : read.afterError ? 'staleIfError' : 'deposed primary'
+      this.excused[limit] = (this.excused[limit] ?? 0) + 1
+    } else if (staleness > 0) this.staleness.record(Math.ceil(staleness * 1_000))
   }
 
   /** The latest time at which the value can have been made. The last `set` to arrive wins, whatever it holds. */

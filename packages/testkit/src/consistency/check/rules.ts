@@ -47,7 +47,9 @@ export class Rules {
     }
     const rolledBack = this.#timeline.find('rollback', undefined, outcome.issued, read.ended)
     if (!this.#timeline.find('deposed', read.node, at - this.#terms.maxStaleness, read.ended)) {
-      if (read.direct) return { guarantee: rolledBack ? 'G7' : 'G1', at, reason: 'Redis held an invalidated value' }
+      // After a bulk invalidation Redis keeps the entry, and what a node knows of its tags follows G3.
+      const isDeleted = read.direct && write.scopes.includes(read.key)
+      if (isDeleted) return { guarantee: rolledBack ? 'G7' : 'G1', at, reason: 'Redis held an invalidated value' }
       if (this.#terms.mode === 'strong') return { guarantee: 'G8', at, reason: 'strong nodes follow at once' }
     }
     const guarantee = rolledBack && rolledBack.from > at + this.#terms.maxStaleness ? 'G7' : 'G3'

@@ -35,8 +35,8 @@ export class Reader {
     // A call's tags go on all of its keys, so a batch stays within one tag.
     if (tagsOf(space, 0)) ids.splice(0, ids.length, ...new Set(ids.map((id) => sameCallTag(id, ids[0]))))
     const keys = ids.map((id) => keyOf(space, id))
-    // A background refresh is a request in flight that this count cannot see.
-    const alone = keys.map((key) => this.#track(key, 1) === 1 && space !== 'revalidated')
+    // This count cannot see a background refresh, or what is left of a batch that failed.
+    const alone = keys.map((key) => this.#track(key, 1) === 1 && space !== 'revalidated' && space !== 'fragile')
     const tiers = new Map<unknown, string>()
     const options: ReadOptions<Row> = {}
     const tags = tagsOf(space, ids[0])

@@ -129,8 +129,10 @@ export class Writer {
       // A lenient `update` resolves even if its invalidation is pending, and only an event tells.
       pending = method === 'update' && this.#pendingEvents > eventsBefore
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'INVALIDATION_PENDING') throw error
-      pending = true
+      const { code } = error as NodeJS.ErrnoException
+      pending = code === 'INVALIDATION_PENDING'
+      // A `set` that could not store its value has still removed the old one.
+      if (!pending && !(method === 'set' && code === 'REDIS_UNAVAILABLE')) throw error
     }
     this.#hasPending ||= pending
     this.#journal.append({ type: 'outcome', id, outcome: { issued, settled: now(), pending } })
