@@ -6,6 +6,7 @@ import { rootName } from './names.ts'
 import { NamespaceHandle } from './namespace.ts'
 import { defaultProfile, mergeProfile, type Profile } from './options/profile.ts'
 import { readSettings } from './options/settings.ts'
+import { warnOfSlips } from './options/slips.ts'
 import { Runtime } from './runtime.ts'
 import { sumStats } from './stats.ts'
 
@@ -54,7 +55,9 @@ export function createCache(options: CacheOptions = {}): Cache {
   try {
     const settings = readSettings(options)
     const profile = mergeProfile(defaultProfile(), options)
-    return new RootHandle(new Runtime(settings), profile)
+    const runtime = new Runtime(settings)
+    warnOfSlips(runtime.events, options)
+    return new RootHandle(runtime, profile)
   } catch (error) {
     throw ownError(error)
   }

@@ -13,6 +13,8 @@ export type ErrorCode =
   | 'INVALIDATION_PENDING'
   | 'CLOSED'
 
+const BRAND = Symbol.for('tierline.error')
+
 /** Every error that the library itself raises. A loader's own error is passed on as it is. */
 export class TierlineError extends Error {
   override readonly name = 'TierlineError'
@@ -28,6 +30,12 @@ export class TierlineError extends Error {
     super(message, cause === undefined ? undefined : { cause })
     this.code = code
     Object.assign(this, fields)
+    Object.defineProperty(this, BRAND, { value: true })
+  }
+
+  /** A program that both imports and requires the library has two copies of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return typeof value === 'object' && value !== null && BRAND in value
   }
 }
 

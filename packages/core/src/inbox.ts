@@ -101,7 +101,13 @@ export class Inbox implements NodeListener {
     if (redis === 'down' && this.trouble !== 'redis') {
       this.trouble = 'redis'
       log.warn({ cause: error }, 'Redis is unreachable. Reads go on from L1 and the origin')
-    } else if (redis === 'up' && bus === 'unconfirmed' && this.wasConfirmed && this.trouble === undefined) {
+    } else if (
+      redis === 'up' &&
+      bus === 'unconfirmed' &&
+      this.wasConfirmed &&
+      error !== undefined &&
+      this.trouble === undefined
+    ) {
       this.trouble = 'bus'
       log.warn({ cause: error }, 'The bus is unconfirmed. L1 entries are checked against Redis')
     } else if (redis === 'up' && bus === 'confirmed') {

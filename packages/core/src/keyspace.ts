@@ -8,6 +8,7 @@ import { Turns } from './origin/turns.ts'
 import type { Flight } from './read/flight.ts'
 import type { Runtime } from './runtime.ts'
 import { Counters, sumStats } from './stats.ts'
+import { Table } from './table.ts'
 import type { Entry } from './trust/entry.ts'
 import type { Tag } from './trust/tags.ts'
 import type { KeyWrite } from './write/key-write.ts'
@@ -15,9 +16,9 @@ import type { KeyWrite } from './write/key-write.ts'
 /** What this node holds of one version of a namespace. */
 export class Shelf {
   /** The read of each key that later readers may join, and whose result may enter L1. */
-  readonly flights = new Map<string, Flight>()
+  readonly flights = new Table<Flight>()
   /** Background refreshes stand apart, so that a reader with a stale value to get never waits for one. */
-  readonly refreshes = new Map<string, Flight>()
+  readonly refreshes = new Table<Flight>()
   readonly turns = new Turns()
   readonly backoff = new Backoff()
   /** The share of recent reads from L2 that missed. */
@@ -35,7 +36,7 @@ export class Keyspace {
   readonly limiter: Limiter
   readonly shelves: Shelf[] = []
   /** The latest write of each key that has not reached Redis yet. */
-  readonly writes = new Map<string, KeyWrite>()
+  readonly writes = new Table<KeyWrite>()
   bloom: Bloom | undefined = undefined
   private readonly stem: string
   private readonly scopes: (readonly Tag[] | undefined)[] = []

@@ -1,7 +1,14 @@
 import { checkOptionNames, invalidOption, now, readDoubleDelete } from '@tierline/invalidation-bus/engine'
 import type { BatchLoader, BloomFilter, CachedFunction, Loader, Namespace } from './api/cache.ts'
 import type { CacheEvent, EventOf, Health, Stats } from './api/events.ts'
-import type { EntryOptions, InvalidateOptions, NamespaceOptions, ReadOptions, UpdateOptions } from './api/options.ts'
+import type {
+  EntryOptions,
+  InvalidateOptions,
+  NamespaceOptions,
+  ReadOptions,
+  UpdateOptions,
+  WrapOptions,
+} from './api/options.ts'
 import type { Immutable, Key } from './api/values.ts'
 import { Bloom } from './bloom/bloom.ts'
 import { ownError, TierlineError } from './errors.ts'
@@ -10,7 +17,8 @@ import { listOf, readKey, readKeys } from './keys.ts'
 import type { Section } from './l1/store.ts'
 import { namespaceName, tagName } from './names.ts'
 import { callPolicy, ENTRY_OPTIONS, READ_OPTIONS, readBoolean } from './options/policy.ts'
-import { mergeProfile, NAMESPACE_OPTIONS, type Profile } from './options/profile.ts'
+import { mergeProfile, NAMESPACE_OPTIONS, type Profile, WRAP_OPTIONS } from './options/profile.ts'
+import { warnOfSlips } from './options/slips.ts'
 import { peek, readMany, readOne } from './read/reader.ts'
 import type { Runtime } from './runtime.ts'
 import type { Counters } from './stats.ts'
@@ -167,26 +175,16 @@ export class NamespaceHandle<V> implements Namespace<V> {
   }
 
   namespace<T = unknown>(name: string, options: NamespaceOptions<T> = {}): Namespace<T> {
-    const { runtime, profile } = this.#view
-    try {
-      runtime.assertOpen()
-      if (typeof name !== 'string' || name === '') throw invalidOption('name', name, 'a non-empty string')
-      checkOptionNames(`namespace '${readKey(name, 'namespace')}'`, options, NAMESPACE_OPTIONS)
-      const merged = mergeProfile(profile, options)
-      const handle = new NamespaceHandle<T>(runtime, this.name === '' ? name : `${this.name}/${name}`, merged)
-      if (options.origin !== undefined) handle.#view.keyspace.limiter.configure(merged.origin)
-      return handle
-    } catch (error) {
-      throw ownError(error)
-    }
+    return this.#open(name, options, NAMESPACE_OPTIONS, this.#view.profile)
   }
 
   wrap<Args extends unknown[], Result>(
     name: string,
     fn: (...args: Args) => Result | PromiseLike<Result>,
-    options?: NamespaceOptions<NoInfer<Result>>,
+    options: WrapOptions<NoInfer<Result>> = {},
   ): CachedFunction<Args, Result> {
-    return wrapFunction(this.namespace(name, options as NamespaceOptions), checkFunction('fn', fn))
+    const base = { ...this.#view.profile, validateKey: undefined }
+    return wrapFunction(this.#open(name, options, WRAP_OPTIONS, base), checkFunction('fn', fn))
   }
 
   stats(): Stats {
@@ -208,6 +206,22 @@ export class NamespaceHandle<V> implements Namespace<V> {
   /** The token that `clear` removes. */
   protected scopeName(partition: string): string {
     return namespaceName(this.name, partition)
+  }
+
+  #open<T>(name: string, options: NamespaceOptions, known: readonly string[], base: Profile): Namespace<T> {
+    const { runtime } = this.#view
+    try {
+      runtime.assertOpen()
+      if (typeof name !== 'string' || name === '') throw invalidOption('name', name, 'a non-empty string')
+      checkOptionNames(`namespace '${readKey(name, 'namespace')}'`, options, known)
+      const profile = mergeProfile(base, options)
+      warnOfSlips(runtime.events, options)
+      const handle = new NamespaceHandle<T>(runtime, this.name === '' ? name : `${this.name}/${name}`, profile)
+      if (options.origin !== undefined) handle.#view.keyspace.limiter.configure(profile.origin)
+      return handle
+    } catch (error) {
+      throw ownError(error)
+    }
   }
 
   /** The hit that needs no allocation. It answers nothing that the full read path would not. */

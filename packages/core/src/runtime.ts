@@ -9,6 +9,7 @@ import { Store } from './l1/store.ts'
 import { RemoteEntries } from './l2/entries.ts'
 import { partitions, SLOTS_PER_PARTITION } from './names.ts'
 import type { Settings } from './options/settings.ts'
+import { Agenda } from './origin/agenda.ts'
 import type { OriginLimits } from './origin/limiter.ts'
 import { Nesting } from './origin/nesting.ts'
 import type { Load } from './read/load.ts'
@@ -33,7 +34,7 @@ export class Runtime {
   readonly tags: Tags
   readonly keyspaces = new Map<string, Keyspace>()
   readonly nesting = new Nesting<Load>()
-  readonly loads = new Set<Load>()
+  readonly loads = new Agenda<Load>()
   readonly inbox: Inbox
   readonly outbox: Outbox
   readonly remote: Remote | undefined
@@ -84,7 +85,7 @@ export class Runtime {
     this.isClosed = true
     // From here on a hit is impossible, so the hit path need not ask whether the cache is open.
     this.tags.invalidateAll()
-    for (const load of [...this.loads]) load.abort(closedError())
+    for (const load of this.loads.all()) load.abort(closedError())
     for (const keyspace of this.keyspaces.values()) {
       keyspace.empty()
       for (const flight of keyspace.flights()) flight.wake()

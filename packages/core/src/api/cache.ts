@@ -1,5 +1,12 @@
 import type { CacheEvent, EventOf, Health, Stats } from './events.ts'
-import type { EntryOptions, InvalidateOptions, NamespaceOptions, ReadOptions, UpdateOptions } from './options.ts'
+import type {
+  EntryOptions,
+  InvalidateOptions,
+  NamespaceOptions,
+  ReadOptions,
+  UpdateOptions,
+  WrapOptions,
+} from './options.ts'
 import type { Duration, Immutable, Key } from './values.ts'
 
 /** Lets a loader steer how its result is stored. In a batch it applies to every key of the call. */
@@ -90,7 +97,7 @@ export interface Namespace<V = unknown> {
   wrap<Args extends unknown[], Result>(
     name: string,
     fn: (...args: Args) => Result | PromiseLike<Result>,
-    options?: NamespaceOptions<NoInfer<Result>>,
+    options?: WrapOptions<NoInfer<Result>>,
   ): CachedFunction<Args, Result>
 
   /** Counters and L1's size. */

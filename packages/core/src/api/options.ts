@@ -90,6 +90,9 @@ export interface NamespaceOptions<V = unknown> extends EntryOptions, AnswerOptio
   maxValueBytes?: number
 }
 
+/** Options of `wrap`. Its keys are made from arguments, so there is nothing to filter them by. */
+export type WrapOptions<V = unknown> = Omit<NamespaceOptions<V>, 'bloom' | 'validateKey'>
+
 /** Bounds of the in-process tier, shared by all namespaces. */
 export interface L1Options {
   /** Default 10,000. */

@@ -1,3 +1,4 @@
+import { Table } from '../table.ts'
 import { type Limits, Policy } from './policy.ts'
 import { Resident } from './resident.ts'
 
@@ -30,7 +31,7 @@ export class Section<E extends Resident> {
   bytes = 0
   /** Entries that it lost to make room, for itself or for another section. */
   evictions = 0
-  private readonly entries = new Map<string, E | undefined>()
+  private readonly entries = new Table<E | undefined>()
   /**
    * Deleted keys that keep an empty place in `entries` for a while. V8 leaves a deleted key in its bucket
    * until the Map is rebuilt, so a hot key that is invalidated and reloaded again and again would

@@ -1,6 +1,15 @@
 import { randomInt } from 'node:crypto'
-import { type BusNode, type Item, type Lane, now, type Reply, type Trip } from '@tierline/invalidation-bus/engine'
-import { CLAIM, SETTLE, SETTLE_LEAD } from './scripts.ts'
+import {
+  type Argument,
+  type BusNode,
+  type Item,
+  type Lane,
+  now,
+  type Reply,
+  type Trip,
+} from '@tierline/invalidation-bus/engine'
+import { recordStub } from './record.ts'
+import { CLAIM, SETTLE } from './scripts.ts'
 
 /** How many "not found" entries a node keeps in Redis, and how many stray leases it remembers. */
 const MAX_ABSENCES = 10_000
@@ -20,15 +29,20 @@ export interface Lookup extends Item {
 }
 
 export interface Claim extends Lookup {
-  /** The lease to take, after the ids of what was judged useless. */
+  /** The ids of the records that were judged useless. */
+  seen(): Buffer
+  /** The lease to take. */
   lease(trip: Trip): Buffer
   /** That lease. */
   readonly holding: Holding | undefined
 }
 
 export interface Settlement extends Holding {
-  /** The record to put in its place, after `SETTLE_LEAD` free bytes. Without one it is removed. */
+  /** The record to put in its place, and how long Redis keeps that. Without one it is removed. */
   readonly record?: Buffer
+  readonly lifeMs?: number
+  /** A renewal that fails leaves the lease with its holder. */
+  readonly isRenewal?: boolean
   /** Gets one of SETTLE's codes, or nothing if Redis did not answer. */
   done?(code?: number, trip?: Trip): void
 }
@@ -54,24 +68,19 @@ export class RemoteEntries {
     }
     // Fills go first, since readers wait for them.
     this.settle = dispatcher.lane<Settlement>({
-      encode: (items, trip) => ({
-        command: SETTLE,
-        keys: items.map((item) => item.name),
-        args: [
-          items.map(packSettlement),
-          timeOf(trip),
-          trip.link.channel,
-          settings.node,
-          Buffer.byteLength(settings.prefix),
-        ],
-      }),
+      encode: (items, trip) => {
+        const args: Argument[] = [timeOf(trip), trip.link.channel, settings.node, Buffer.byteLength(settings.prefix)]
+        for (const { record, version, id, lifeMs = 0 } of items) {
+          args.push(record ?? recordStub(version, id), record ? Math.max(1, Math.ceil(lifeMs)) : 0)
+        }
+        return { command: SETTLE, keys: items.map((item) => item.name), args }
+      },
       done: (items, reply, trip) => {
         for (let i = 0; i < items.length; i++) items[i].done?.((reply as number[])[i], trip)
       },
       fail: (items) => {
         for (const item of items) {
-          // A renewal that failed leaves the lease with its holder.
-          if (item.record === undefined || item.record[SETTLE_LEAD + 2] !== 0) this.strand(item)
+          if (!item.isRenewal) this.strand(item)
           item.done?.()
         }
       },
@@ -84,11 +93,11 @@ export class RemoteEntries {
       },
     })
     this.claim = dispatcher.lane<Claim>({
-      encode: (claims, trip) => ({
-        command: CLAIM,
-        keys: claims.map(markSent),
-        args: [claims.map((claim) => claim.lease(trip)), timeOf(trip)],
-      }),
+      encode: (claims, trip) => {
+        const args: Argument[] = [timeOf(trip)]
+        for (const claim of claims) args.push(claim.seen(), claim.lease(trip))
+        return { command: CLAIM, keys: claims.map(markSent), args }
+      },
       done,
       fail: (claims, _error, trip) => {
         for (const claim of claims) {
@@ -126,12 +135,4 @@ export class RemoteEntries {
   private strand({ name, version, id }: Holding): void {
     if (this.strays.length < MAX_STRAYS) this.strays.push({ name, version, id })
   }
-}
-
-function packSettlement({ version, id, record }: Settlement): Buffer {
-  const buffer = record ?? Buffer.allocUnsafe(SETTLE_LEAD)
-  buffer.writeDoubleLE(version, 0)
-  buffer.writeDoubleLE(id, 8)
-  buffer.writeUInt32LE(buffer.length - SETTLE_LEAD, 16)
-  return buffer
 }

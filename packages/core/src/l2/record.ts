@@ -22,7 +22,8 @@ export const HEADER_BYTES = 64
 /** The same layout for Lua, which counts from 1. Byte 3 is set on a lease that another node waits for. */
 export const LUA_LAYOUT = {
   signature: MAGIC | (FORMAT << 8),
-  size: SIZE + 1,
+  /** The version and the id together. */
+  identity: `${VERSION + 1}, ${ID + 8}`,
   version: `${VERSION + 1}, ${VERSION + 8}`,
   id: `${ID + 1}, ${ID + 8}`,
   expiresAt: EXPIRES_AT + 1,
@@ -49,16 +50,16 @@ export interface Stamp {
 
 export const scopeOf = (tokens: Stamp['tokens']): number => tokens[0].token + tokens[1].token
 
-/** Lays out a record after `lead` free bytes. It is whole once it is stamped, which has to wait for the tokens. */
-export function draftRecord(lead: number, kind: number, tagNames: readonly string[], payload?: Uint8Array): Buffer {
+/** Lays out a record. It is whole once it is stamped, which has to wait for the tokens. */
+export function draftRecord(kind: number, tagNames: readonly string[], payload?: Uint8Array): Buffer {
   let tagBytes = 0
   for (const name of tagNames) tagBytes += 10 + Buffer.byteLength(name)
   const size = HEADER_BYTES + tagBytes + (payload?.length ?? 0)
-  const buffer = Buffer.allocUnsafe(lead + size)
-  buffer.writeUInt32LE(MAGIC | (FORMAT << 8) | (kind << 16), lead)
-  buffer.writeUInt32LE(size, lead + SIZE)
-  buffer.writeUInt32LE(tagBytes, lead + TAG_BYTES)
-  let at = lead + HEADER_BYTES
+  const buffer = Buffer.allocUnsafe(size)
+  buffer.writeUInt32LE(MAGIC | (FORMAT << 8) | (kind << 16), 0)
+  buffer.writeUInt32LE(size, SIZE)
+  buffer.writeUInt32LE(tagBytes, TAG_BYTES)
+  let at = HEADER_BYTES
   for (const name of tagNames) {
     const length = buffer.write(name, at + 10)
     buffer.writeUInt16LE(length, at + 8)
@@ -68,19 +69,27 @@ export function draftRecord(lead: number, kind: number, tagNames: readonly strin
   return buffer
 }
 
-export function stampRecord(buffer: Buffer, lead: number, stamp: Stamp): Buffer {
+export function stampRecord(buffer: Buffer, stamp: Stamp): Buffer {
   const { tokens } = stamp
-  buffer.writeDoubleLE(stamp.version, lead + VERSION)
-  buffer.writeDoubleLE(stamp.id, lead + ID)
-  buffer.writeDoubleLE(stamp.generation, lead + GENERATION)
-  buffer.writeDoubleLE(scopeOf(tokens), lead + SCOPE)
-  buffer.writeDoubleLE(stamp.expiresAt, lead + EXPIRES_AT)
-  buffer.writeFloatLE(stamp.lifeMs, lead + LIFE)
-  buffer.writeFloatLE(stamp.staleWindowMs, lead + STALE_WINDOW)
-  for (let i = 2, at = lead + HEADER_BYTES; i < tokens.length; i++, at += 10 + buffer.readUInt16LE(at + 8)) {
+  buffer.writeDoubleLE(stamp.version, VERSION)
+  buffer.writeDoubleLE(stamp.id, ID)
+  buffer.writeDoubleLE(stamp.generation, GENERATION)
+  buffer.writeDoubleLE(scopeOf(tokens), SCOPE)
+  buffer.writeDoubleLE(stamp.expiresAt, EXPIRES_AT)
+  buffer.writeFloatLE(stamp.lifeMs, LIFE)
+  buffer.writeFloatLE(stamp.staleWindowMs, STALE_WINDOW)
+  for (let i = 2, at = HEADER_BYTES; i < tokens.length; i++, at += 10 + buffer.readUInt16LE(at + 8)) {
     buffer.writeDoubleLE(tokens[i].token, at)
   }
-  buffer.writeUInt32LE(buffer[lead + KIND] === LEASE ? 0 : checksum(buffer, lead, buffer.length), lead + CHECKSUM)
+  buffer.writeUInt32LE(buffer[KIND] === LEASE ? 0 : checksum(buffer, 0, buffer.length), CHECKSUM)
+  return buffer
+}
+
+/** Names a record to a script, with the version and the id where the record has them. */
+export function recordStub(version: number, id: number): Buffer {
+  const buffer = Buffer.alloc(ID + 8)
+  buffer.writeDoubleLE(version, VERSION)
+  buffer.writeDoubleLE(id, ID)
   return buffer
 }
 
@@ -167,9 +176,9 @@ export class StoredRecord {
     return tags
   }
 
-  /** Copies the id as bytes, since a damaged one may not survive being a number. */
-  copyId(target: Buffer, at: number): void {
-    this.buffer.copy(target, at, this.start + ID, this.start + ID + 8)
+  /** As bytes, since a damaged one may not survive being a number. */
+  get id(): Buffer {
+    return this.buffer.subarray(this.start + ID, this.start + ID + 8)
   }
 }
 

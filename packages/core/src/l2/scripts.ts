@@ -6,10 +6,10 @@ export const LEASE_MS = 4000
 
 /**
  * `split` gives a key's records for one version, and the other versions' that have not ended; nothing if the key holds
- * something else. `store` keeps a run of records for as long as its last one is needed. ARGV[2] is Redis's time.
+ * something else. `store` keeps a run of records for as long as its last one is needed. ARGV[1] is Redis's time.
  */
 const RECORDS = `
-  local packed, now = ARGV[1], tonumber(ARGV[2])
+  local now = tonumber(ARGV[1])
   local function restOf(record)
     local expiresAt, _, staleWindow = struct.unpack('<dff', record, ${LAYOUT.expiresAt})
     return expiresAt + staleWindow - now
@@ -42,37 +42,33 @@ const RECORDS = `
   end
   local function wanted(lease) return lease:sub(1, 3) .. '\\1' .. lease:sub(5) end`
 
-export const CLAIM_LEAD = 16
 export const NO_ROOM = 0
 export const GRANTED_OVER_FOREIGN = 2
 
 /**
- * Takes each lease in ARGV[1], unless the key has a value or a lease other than the two whose ids stand before it, which
- * the caller has seen and judged useless. Then it returns the key's content, and asks that lease's holder for a message.
+ * For each key, ARGV has the ids of the records that the caller has seen and judged useless, and a lease. It takes the
+ * lease unless the key has some other record. Then it returns the key's content, and asks any holder for a message.
  */
 export const CLAIM = new Script(`${RECORDS}
-  local function claim(key, mine, seenValue, seenLease)
+  local function claim(key, seen, mine)
+    local function isNew(record) return record and not seen:find(record:sub(${LAYOUT.id}), 1, true) end
     local text = redis.pcall('GET', key)
     local others, value, lease
     if type(text) == 'string' then others, value, lease = split(text, mine:sub(${LAYOUT.version})) end
-    local isHeld = lease and lease:sub(${LAYOUT.id}) ~= seenLease
+    local isHeld = isNew(lease)
     if isHeld and lease:byte(4) == 0 then store(key, others, value, wanted(lease)) end
-    if isHeld or (value and value:sub(${LAYOUT.id}) ~= seenValue) then return text end
+    if isHeld or isNew(value) then return text end
     if not store(key, others or {}, value, mine) then return ${NO_ROOM} end
     return (others or not text) and 1 or ${GRANTED_OVER_FOREIGN}
   end
-  local reply, at = {}, 1
+  local reply = {}
   for i = 1, #KEYS do
-    local size = struct.unpack('<I4', packed, at + ${CLAIM_LEAD + LAYOUT.size - 1})
-    local mine = packed:sub(at + ${CLAIM_LEAD}, at + ${CLAIM_LEAD - 1} + size)
-    local taken = redis.pcall('SET', KEYS[i], mine, 'PX', '${LEASE_MS}', 'NX')
-    reply[i] = taken and taken.ok and 1 or claim(KEYS[i], mine, packed:sub(at, at + 7), packed:sub(at + 8, at + 15))
-    at = at + ${CLAIM_LEAD} + size
+    local taken = redis.pcall('SET', KEYS[i], ARGV[2 * i + 1], 'PX', '${LEASE_MS}', 'NX')
+    reply[i] = taken and taken.ok and 1 or claim(KEYS[i], ARGV[2 * i], ARGV[2 * i + 1])
   end
   return reply
 `)
 
-export const SETTLE_LEAD = 20
 export const DONE = 1
 export const DONE_AND_WANTED = 2
 export const LOST = 3
@@ -82,12 +78,12 @@ export const FILLED = 'filled'
 export const RELEASED = 'released'
 
 /**
- * Each item in ARGV[1] is a version, an id, a size and a record. If the key still has a record with that id, it is
- * removed (size 0), renewed (a lease) or filled (a value). A plain fill that nobody waits for broadcasts nothing.
+ * From ARGV[5] on come pairs of a record and its life. If the key still has a record with that version and id, it is
+ * removed (life 0), renewed (a lease) or filled (a value). A plain fill that nobody waits for broadcasts nothing.
  */
 export const SETTLE = new Script(`${RECORDS}
   local notes = {${FILLED} = {}, ${RELEASED} = {}}
-  local function note(topic, key) table.insert(notes[topic], key:sub(ARGV[5] + 1)) end
+  local function note(topic, key) table.insert(notes[topic], key:sub(ARGV[4] + 1)) end
   local function settle(key, version, id, record)
     local text = redis.pcall('GET', key)
     if type(text) ~= 'string' then return ${LOST} end
@@ -107,15 +103,19 @@ export const SETTLE = new Script(`${RECORDS}
     if isWanted then note('${RELEASED}', key) end
     return record and ${NO_ROOM} or ${DONE}
   end
-  local reply, at = {}, 1
+  local reply, texts, isTouched = {}, redis.call('MGET', unpack(KEYS)), {}
   for i = 1, #KEYS do
-    local version, id, size = struct.unpack('<c8c8I4', packed, at)
-    at = at + ${SETTLE_LEAD} + size
-    reply[i] = settle(KEYS[i], version, id, size > 0 and packed:sub(at - size, at - 1))
+    local key, text, record, life = KEYS[i], texts[i], ARGV[3 + 2 * i], ARGV[4 + 2 * i]
+    -- The usual case: a value for a key that holds only its lease, which nobody waits for.
+    local isPlain = text and #text == ${HEADER_BYTES} and life ~= '0' and record:byte(3) ~= 0 and not isTouched[key]
+      and text:byte(3) == 0 and text:byte(4) == 0 and text:sub(${LAYOUT.identity}) == record:sub(${LAYOUT.identity})
+    reply[i] = isPlain and redis.pcall('SET', key, record, 'PX', life).ok and ${DONE}
+      or settle(key, record:sub(${LAYOUT.version}), record:sub(${LAYOUT.id}), life ~= '0' and record)
+    isTouched[key] = true
   end
   for topic, keys in pairs(notes) do
     if keys[1] then
-      redis.call('PUBLISH', ARGV[3], cjson.encode({v = ${PROTOCOL_VERSION}, t = 'note', from = ARGV[4], topic = topic, keys = keys}))
+      redis.call('PUBLISH', ARGV[2], cjson.encode({v = ${PROTOCOL_VERSION}, t = 'note', from = ARGV[3], topic = topic, keys = keys}))
     end
   end
   return reply

@@ -13,11 +13,16 @@ import type { OriginLimits } from '../origin/limiter.ts'
 import { Values } from '../values.ts'
 import { ANSWER_OPTIONS, DEFAULT_POLICY, ENTRY_OPTIONS, mergePolicy, type Policy, readFunction } from './policy.ts'
 
-export const NAMESPACE_OPTIONS = [
+export const WRAP_OPTIONS = [
   ...ENTRY_OPTIONS,
   ...ANSWER_OPTIONS,
-  ...['version', 'doubleDelete', 'origin', 'bloom', 'validateKey', 'types', 'maxValueBytes'],
+  'version',
+  'doubleDelete',
+  'origin',
+  'types',
+  'maxValueBytes',
 ]
+export const NAMESPACE_OPTIONS = [...WRAP_OPTIONS, 'bloom', 'validateKey']
 
 /** A namespace's options, checked and merged with its parent's. */
 export interface Profile {

@@ -1,9 +1,9 @@
 const MAX_AT_ONCE = 2
 
-/** One key's loads on this node. */
+/** The loads of one key that still run though no reader can join them. */
 export interface Turn {
   running: number
-  waiting: (() => void)[]
+  readonly waiting: (() => void)[]
 }
 
 /**
@@ -14,30 +14,29 @@ export class Turns {
   private readonly turns = new Map<string, Turn>()
 
   isLoading(key: string): boolean {
-    return this.turns.has(key)
+    return this.turns.size > 0 && this.turns.has(key)
   }
 
-  /** Returns false if the key's turns are taken. `resume` is then called when one ends. */
-  isFree(key: string, resume: () => void): boolean {
-    const turn = this.turns.get(key)
-    if (turn === undefined || turn.running < MAX_AT_ONCE) return true
-    turn.waiting.push(resume)
-    return false
+  /** Whether both of the key's turns are taken. */
+  mustWait(key: string): boolean {
+    return this.turns.size > 0 && (this.turns.get(key)?.running ?? 0) >= MAX_AT_ONCE
+  }
+
+  /** Calls `resume` when a turn ends. */
+  wait(key: string, resume: () => void): void {
+    this.turns.get(key)?.waiting.push(resume)
   }
 
   take(key: string): Turn {
-    let turn = this.turns.get(key)
-    if (turn === undefined) {
-      turn = { running: 0, waiting: [] }
-      this.turns.set(key, turn)
-    }
+    const turn = this.turns.get(key) ?? { running: 0, waiting: [] }
+    this.turns.set(key, turn)
     turn.running++
     return turn
   }
 
   end(key: string, turn: Turn): void {
     if (--turn.running === 0 && this.turns.get(key) === turn) this.turns.delete(key)
-    if (turn.waiting.length > 0) for (const resume of turn.waiting.splice(0)) resume()
+    for (const resume of turn.waiting.splice(0)) resume()
   }
 
   /** After an invalidation, readers must not wait behind the older loads. */

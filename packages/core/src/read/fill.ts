@@ -4,7 +4,7 @@ import type { Key } from '../api/values.ts'
 import type { Snapshot } from '../codec/codec.ts'
 import { TierlineError } from '../errors.ts'
 import { draftRecord, kindOf } from '../l2/record.ts'
-import { DONE, LOST, SETTLE_LEAD } from '../l2/scripts.ts'
+import { DONE, LOST } from '../l2/scripts.ts'
 import { drawLife, staleWindow } from '../options/policy.ts'
 import type { Remote } from '../runtime.ts'
 import { Entry } from '../trust/entry.ts'
@@ -99,7 +99,7 @@ function wrap({ read, context }: Load, flight: Flight, value: unknown): Parcel {
     try {
       const snapshot = values.capture(value)
       if (flight.lease === undefined) values.checkSize(snapshot)
-      const draft = flight.lease && draftRecord(SETTLE_LEAD, kindOf(value), context.tags, values.encode(snapshot))
+      const draft = flight.lease && draftRecord(kindOf(value), context.tags, values.encode(snapshot))
       return { flight, snapshot, isCacheable: true, draft }
     } catch (error) {
       if (!(error instanceof TierlineError && error.code === 'VALUE_TOO_LARGE')) throw error

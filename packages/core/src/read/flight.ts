@@ -1,6 +1,7 @@
 import { NO_WATCH, type Watch } from '@tierline/invalidation-bus/engine'
 import { closedError } from '../errors.ts'
 import type { Turn } from '../origin/turns.ts'
+import type { Table } from '../table.ts'
 import { type Entry, isTrusted, UNBROKEN_WATCH } from '../trust/entry.ts'
 import { areAlive, type Tag } from '../trust/tags.ts'
 import { admit } from '../view.ts'
@@ -46,7 +47,7 @@ export class Flight {
 
   constructor(
     waiter: Waiter,
-    private shelved: Map<string, Flight> | undefined,
+    private shelved: Table<Flight> | undefined,
     private readonly router: Router,
   ) {
     const { read, key } = waiter
@@ -56,9 +57,7 @@ export class Flight {
     this.name = keyspace.nameOf(key)
     this.tags = keyspace.scopeOf(this.name)
     this.waiters = [waiter]
-    if (shelved === undefined) return
-    shelved.get(key)?.displace()
-    shelved.set(key, this)
+    shelved?.set(key, this)
   }
 
   get loads(): boolean {
@@ -127,12 +126,13 @@ export class Flight {
     const { runtime, keyspace, shelf } = read.view
     if (!this.loads) {
       this.miss()
-    } else if (runtime.remote === undefined || shelf.turns.isFree(key, () => this.goWithoutLease(watch))) {
+    } else if (!shelf.turns.mustWait(key)) {
       // Tags that Redis has vouched for are kept, since the subscription then vouches for the result too.
       if (watch === NO_WATCH || watch === UNBROKEN_WATCH)
         this.tags = runtime.tags.extend(keyspace.scopeOf(this.name), read.policy.tags)
       this.toOrigin(watch)
     } else {
+      shelf.turns.wait(key, () => this.goWithoutLease(watch))
       this.decide()
     }
   }
@@ -202,15 +202,18 @@ export class Flight {
     }
     this.watch = watch
     this.search = undefined
-    this.turn = shelf.turns.take(this.key)
+    if (this.read.isRefresh) this.turn = shelf.turns.take(this.key)
     if (this.read.batch === undefined) this.decide()
     gather(this)
     this.decide()
   }
 
-  private displace(): void {
+  /** Makes way for a newer flight of its key. */
+  displace(): void {
     // Others judge a lease by the tags on it, which lack those that the loader added.
     if (this.load?.isOutdated()) this.lease?.release()
+    // Only a load that has merely grown old counts against the next. Nobody waits behind an invalidated one.
+    else if (this.load !== undefined && areAlive(this.tags)) this.turn ??= this.read.view.shelf.turns.take(this.key)
     this.shelved = undefined
   }
 

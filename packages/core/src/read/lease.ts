@@ -1,7 +1,7 @@
 import type { Link, Trip } from '@tierline/invalidation-bus/engine'
 import type { Holding, RemoteEntries } from '../l2/entries.ts'
 import { draftRecord, LEASE, stampRecord } from '../l2/record.ts'
-import { DONE_AND_WANTED, LEASE_MS, SETTLE_LEAD } from '../l2/scripts.ts'
+import { DONE_AND_WANTED, LEASE_MS } from '../l2/scripts.ts'
 import type { Tag } from '../trust/tags.ts'
 import type { Term } from '../view.ts'
 
@@ -29,9 +29,9 @@ export class Lease implements Holding {
     this.generation = link.reign.generation
   }
 
-  record(lead: number, at: number): Buffer {
+  record(at: number): Buffer {
     const term = { expiresAt: at + LEASE_MS, lifeMs: LEASE_MS, staleWindowMs: 0 }
-    return this.stamp(draftRecord(lead, LEASE, this.tagNames), lead, this.tags, term)
+    return this.stamp(draftRecord(LEASE, this.tagNames), this.tags, term)
   }
 
   renew(at: number, onWanted: () => void): void {
@@ -40,7 +40,7 @@ export class Lease implements Holding {
     const done = (code?: number): void => {
       if (code === DONE_AND_WANTED) onWanted()
     }
-    this.entries.settle({ name, version, id, record: this.record(SETTLE_LEAD, at), done })
+    this.entries.settle({ name, version, id, record: this.record(at), lifeMs: LEASE_MS, isRenewal: true, done })
   }
 
   fill(draft: Buffer, tags: readonly Tag[], term: Term, done: (code?: number, trip?: Trip) => void): void {
@@ -51,7 +51,8 @@ export class Lease implements Holding {
       version,
       id,
       size: draft.length,
-      record: this.stamp(draft, SETTLE_LEAD, tags, term),
+      record: this.stamp(draft, tags, term),
+      lifeMs: term.lifeMs + term.staleWindowMs,
       done,
     })
   }
@@ -63,12 +64,12 @@ export class Lease implements Holding {
 
   private stamp(
     draft: Buffer,
-    lead: number,
+
     tokens: readonly Tag[],
     { expiresAt, lifeMs, staleWindowMs }: Term,
   ): Buffer {
     const { version, id, generation, link } = this
-    return stampRecord(draft, lead, {
+    return stampRecord(draft, {
       version,
       id,
       generation,

@@ -4,6 +4,7 @@ import type { Span } from '../api/options.ts'
 import { closedError } from '../errors.ts'
 import type { Shelf } from '../keyspace.ts'
 import { staleWindow } from '../options/policy.ts'
+import type { Appointment } from '../origin/agenda.ts'
 import { Context } from '../origin/context.ts'
 import type { Task } from '../origin/limiter.ts'
 import { overloadError, timeoutError } from './degrade.ts'
@@ -16,16 +17,18 @@ const RENEW_EVERY_MS = 1000
 const LEAST_OVERTIME_MS = 2000
 
 /** One call of a loader, for the flights of one read: its place under the limits, its leases and its timeout. */
-export class Load implements Task {
+export class Load implements Task, Appointment {
   readonly context: Context
   startedAt: number | undefined = undefined
   isNeeded: boolean
   /** Whether it holds a place at the origin. */
   isRunning = false
+  dueAt = 0
+  place = -1
   /** Whether its flights have had their answer. */
   private isOver = false
   private cacheCalls = 0
-  private timer: NodeJS.Timeout | undefined = undefined
+  private overtime: NodeJS.Timeout | undefined = undefined
   private span: Span | undefined = undefined
   private keys: Set<string> | undefined = undefined
 
@@ -81,7 +84,7 @@ export class Load implements Task {
     this.fail(error, !runtime.isClosed)
     this.context.abort(error)
     const overtimeMs = Math.min(60_000, Math.max(LEAST_OVERTIME_MS, profile.origin.timeoutMs))
-    if (this.isRunning) this.timer = setTimeout(() => this.leave(), overtimeMs).unref()
+    if (this.isRunning) this.overtime = setTimeout(() => this.leave(), overtimeMs).unref()
   }
 
   promote(): void {
@@ -164,15 +167,12 @@ export class Load implements Task {
   }
 
   private arm(at: number): void {
-    this.timer = setTimeout(
-      () => this.tick(),
-      Math.max(1, Math.min(RENEW_EVERY_MS, Math.ceil(this.read.deadline - at))),
-    )
+    this.dueAt = Math.min(at + RENEW_EVERY_MS, this.read.deadline)
   }
 
-  private tick(): void {
+  /** Times out, or renews its leases. */
+  due(at: number): void {
     const { read } = this
-    const at = now()
     if (at >= read.deadline) {
       this.abort(timeoutError(read))
       return
@@ -193,15 +193,14 @@ export class Load implements Task {
 
   private finish(): void {
     this.isOver = true
-    clearTimeout(this.timer)
-    this.read.view.runtime.loads.delete(this)
+    this.read.view.runtime.loads.remove(this)
   }
 
   private leave(): void {
     if (!this.isRunning) return
     const { runtime, keyspace } = this.read.view
     this.isRunning = false
-    clearTimeout(this.timer)
+    clearTimeout(this.overtime)
     if (this.cacheCalls > 0) keyspace.limiter.lend(-1)
     keyspace.limiter.finish()
     runtime.nesting.leave()

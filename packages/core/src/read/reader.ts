@@ -75,7 +75,9 @@ export function resume(waiter: Waiter, isAfterWrite = false): void {
 function refresh({ read, key, passed }: Waiter, at: number): void {
   const { shelf, runtime } = read.view
   if (read.loader === undefined || runtime.isClosed || shelf.backoff.isPaused(key, at)) return
-  if (shelf.refreshes.get(key)?.isJoinable(at) || shelf.turns.isLoading(key)) return
+  const earlier = shelf.refreshes.get(key)
+  if (earlier?.isJoinable(at) || shelf.flights.get(key)?.load || shelf.turns.isLoading(key)) return
+  earlier?.displace()
   new Flight({ read: read.background(), key, passed, index: 0 }, shelf.refreshes, router).start(at)
 }
 
@@ -134,7 +136,13 @@ function board(waiter: Waiter, at: number): void {
   const { flights } = read.view.shelf
   const flight = flights.get(key)
   const loads = read.loader !== undefined
-  if (flight !== undefined && flight.loads === loads && flight.isJoinable(at)) flight.join(waiter)
-  // A read without a loader never waits for a load, nor takes its place.
-  else new Flight(waiter, flight?.loads && !loads ? undefined : flights, router).start(at)
+  if (flight !== undefined && flight.loads === loads && flight.isJoinable(at)) {
+    flight.join(waiter)
+  } else if (flight?.loads && !loads) {
+    // A read without a loader never waits for a load, nor takes its place.
+    new Flight(waiter, undefined, router).start(at)
+  } else {
+    flight?.displace()
+    new Flight(waiter, flights, router).start(at)
+  }
 }

@@ -2,7 +2,7 @@ import { NO_WATCH, now, type Reply, type Trip } from '@tierline/invalidation-bus
 import type { Snapshot } from '../codec/codec.ts'
 import type { Claim } from '../l2/entries.ts'
 import { type StoredRecord, scopeOf, splitRecords } from '../l2/record.ts'
-import { CLAIM_LEAD, GRANTED_OVER_FOREIGN, LEASE_MS, NO_ROOM } from '../l2/scripts.ts'
+import { GRANTED_OVER_FOREIGN, LEASE_MS, NO_ROOM } from '../l2/scripts.ts'
 import { staleWindow } from '../options/policy.ts'
 import type { Remote } from '../runtime.ts'
 import { Entry, vouchedUntil } from '../trust/entry.ts'
@@ -20,6 +20,7 @@ const POLL_MS = 250
 const CLAIM_FIRST_ABOVE = 0.25
 /** Two nodes place the same moment a little differently. */
 const CLOCK_SLACK_MS = 5
+const NOTHING = Buffer.alloc(0)
 
 /**
  * A flight's dealings with L2. It looks at the key until it has a value, the lease, or no answer from Redis. Lua only
@@ -70,12 +71,12 @@ export class Search implements Claim {
   lease(trip: Trip): Buffer {
     const { read, tags } = this.flight
     this.holding = new Lease(this.remote.entries, this.name, read.view.shelf.version, tags, read.policy.tags, trip)
-    const buffer = this.holding.record(CLAIM_LEAD, trip.sentAt)
-    buffer.writeDoubleLE(0, 0)
-    buffer.writeDoubleLE(0, 8)
-    this.value?.copyId(buffer, 0)
-    this.deadLease?.copyId(buffer, 8)
-    return buffer
+    return this.holding.record(trip.sentAt)
+  }
+
+  seen(): Buffer {
+    const { value, deadLease } = this
+    return value || deadLease ? Buffer.concat([value?.id ?? NOTHING, deadLease?.id ?? NOTHING]) : NOTHING
   }
 
   unreachable(): void {

@@ -1,4 +1,4 @@
-import { type Change, now, type Trip, VALUE_LEAD } from '@tierline/invalidation-bus/engine'
+import { type Change, now, type Trip } from '@tierline/invalidation-bus/engine'
 import type { Snapshot } from '../codec/codec.ts'
 import { stampRecord } from '../l2/record.ts'
 import type { Policy } from '../options/policy.ts'
@@ -79,7 +79,7 @@ export class ValueWrite extends KeyWrite {
   value({ link }: Trip): Buffer {
     const { view, term } = this
     this.id = view.runtime.remote?.entries.newId() ?? 0
-    return stampRecord(this.draft as Buffer, VALUE_LEAD, {
+    return stampRecord(this.draft as Buffer, {
       version: view.shelf.version,
       id: this.id,
       generation: link.reign.generation,

@@ -1,4 +1,4 @@
-import { now, VALUE_LEAD } from '@tierline/invalidation-bus/engine'
+import { now } from '@tierline/invalidation-bus/engine'
 import type { Key } from '../api/values.ts'
 import { TierlineError } from '../errors.ts'
 import { readKey } from '../keys.ts'
@@ -84,7 +84,7 @@ function prepare(view: View, policy: Policy, key: string, value: unknown, at: nu
   if (!found && policy.negativeTtl === 0) return new KeyWrite(view, key)
   const snapshot = values.capture(value)
   if (view.runtime.remote === undefined) values.checkSize(snapshot)
-  const draft = view.runtime.remote && draftRecord(VALUE_LEAD, kindOf(value), policy.tags, values.encode(snapshot))
+  const draft = view.runtime.remote && draftRecord(kindOf(value), policy.tags, values.encode(snapshot))
   const lifeMs = drawLife(policy, policy.ttl, found)
   const term = { expiresAt: at + lifeMs, lifeMs, staleWindowMs: found ? staleWindow(policy) : 0 }
   return new ValueWrite(view, key, policy, snapshot, term, draft)

@@ -1,7 +1,6 @@
 import { createHash } from 'node:crypto'
 
-/** A list of buffers is one argument, joined. */
-export type Argument = string | number | Buffer | readonly Buffer[]
+export type Argument = string | number | Buffer
 
 export type Reply = Buffer | number | null | Reply[]
 
@@ -28,38 +27,3 @@ export interface Call {
 /** Lua that sets `now` to Redis's time in milliseconds. */
 export const LUA_NOW = `local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)`
-
-const NONE: readonly never[] = []
-
-/** Writes a call as RESP in one piece. ioredis's own encoder takes several times as long for each argument. */
-export function encodeCall(call: Call, prefix: string, asText: boolean): string | Buffer {
-  const { command, keys = NONE, args = NONE } = call
-  let text: string
-  if (typeof command === 'string') {
-    text = `*${1 + keys.length + args.length}\r\n${bulk(command)}`
-  } else {
-    const script =
-      asText || command.keepsOrder ? bulk('EVAL') + bulk(command.source) : bulk('EVALSHA') + bulk(command.sha)
-    text = `*${3 + keys.length + args.length}\r\n${script}${bulk(String(keys.length))}`
-  }
-  const prefixBytes = Buffer.byteLength(prefix)
-  for (const key of keys) text += `$${prefixBytes + Buffer.byteLength(key)}\r\n${prefix}${key}\r\n`
-
-  const parts: Buffer[] = []
-  for (const arg of args) {
-    if (typeof arg !== 'object') {
-      text += bulk(String(arg))
-      continue
-    }
-    const pieces = Buffer.isBuffer(arg) ? [arg] : arg
-    let size = 0
-    for (const piece of pieces) size += piece.length
-    parts.push(Buffer.from(`${text}$${size}\r\n`), ...pieces)
-    text = '\r\n'
-  }
-  if (parts.length === 0) return text
-  parts.push(Buffer.from(text))
-  return Buffer.concat(parts)
-}
-
-const bulk = (text: string): string => `$${Buffer.byteLength(text)}\r\n${text}\r\n`

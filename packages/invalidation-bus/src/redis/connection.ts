@@ -1,7 +1,8 @@
 import { Command, Redis, type RedisOptions } from 'ioredis'
 import { ignore } from '../errors.ts'
 import { afterSilence, watchSilence } from '../time.ts'
-import { type Call, encodeCall, type Reply } from './call.ts'
+import type { Call, Reply } from './call.ts'
+import { encodeCall } from './resp.ts'
 
 export interface ConnectionListener {
   /** Redis has owed a reply for the whole timeout. The connection stays open a while longer. */
@@ -19,6 +20,11 @@ export interface Patience {
 
 export type Callback = (error: Error | undefined, reply: Reply) => void
 
+/** A call that is owed a reply. Its callback is taken out when it has been called. */
+interface Owed {
+  callback: Callback | undefined
+}
+
 class EncodedCommand extends Command {
   constructor(
     name: string,
@@ -32,10 +38,16 @@ class EncodedCommand extends Command {
   }
 }
 
+function pay(owed: Owed, error: Error | undefined, reply: Reply): void {
+  const { callback } = owed
+  owed.callback = undefined
+  callback?.(error, reply)
+}
+
 /** One socket's life: it never reconnects, so all its replies come from one server process, in order. */
 export class Connection {
   private readonly client: Redis
-  private readonly outstanding = new Set<Callback>()
+  private readonly outstanding: Owed[] = []
   private awaitedMessages = 0
   private watchdog: NodeJS.Timeout | undefined
   private failure: Error | undefined
@@ -85,14 +97,15 @@ export class Connection {
 
   /** Whether more calls would only wait in this process's buffers. */
   get isBusy(): boolean {
-    return this.outstanding.size >= 256 || this.client.stream.writableLength > 1 << 20
+    return this.outstanding.length >= 256 || this.client.stream.writableLength > 1 << 20
   }
 
-  /** `callback` must be a function of its own. It is called once, and never before this returns. */
+  /** `callback` is called once, and never before this returns. */
   send(call: Call, callback: Callback, asking = false): void {
-    this.outstanding.add(callback)
+    const owed = { callback }
+    this.outstanding.push(owed)
     this.watch()
-    this.write(call, callback, asking, false)
+    this.write(call, owed, asking, false)
   }
 
   call(call: Call): Promise<Reply> {
@@ -127,9 +140,7 @@ export class Connection {
 
   /** Stops waiting for the replies that are owed. Their commands may still run. */
   abandon(error: Error): void {
-    const callbacks = [...this.outstanding]
-    this.outstanding.clear()
-    for (const callback of callbacks) callback(error, null)
+    for (const owed of this.outstanding.splice(0)) pay(owed, error, null)
   }
 
   close(error: Error = new Error('the connection was closed')): void {
@@ -143,23 +154,25 @@ export class Connection {
     this.abandon(error)
   }
 
-  private write(call: Call, callback: Callback, asking: boolean, asText: boolean): void {
-    if (asking) this.write({ command: 'ASKING' }, ignore, false, false)
+  private write(call: Call, owed: Owed, asking: boolean, asText: boolean): void {
+    if (asking) this.write({ command: 'ASKING' }, { callback: undefined }, false, false)
     const name = typeof call.command === 'string' ? call.command : 'eval'
     const command = new EncodedCommand(name, encodeCall(call, this.prefix, asText))
     this.client.sendCommand(command)
     command.promise.then(
-      (reply) => this.settle(callback, undefined, reply),
+      (reply) => this.settle(owed, undefined, reply),
       (error: Error) => {
-        const resend = !asText && error.message.startsWith('NOSCRIPT') && this.outstanding.has(callback)
-        if (resend) this.write(call, callback, asking, true)
-        else this.settle(callback, error, null)
+        const resend = !asText && error.message.startsWith('NOSCRIPT') && owed.callback !== undefined
+        if (resend) this.write(call, owed, asking, true)
+        else this.settle(owed, error, null)
       },
     )
   }
 
-  private settle(callback: Callback, error: Error | undefined, reply: Reply): void {
-    if (this.outstanding.delete(callback)) callback(error, reply)
+  private settle(owed: Owed, error: Error | undefined, reply: Reply): void {
+    const { outstanding } = this
+    pay(owed, error, reply)
+    while (outstanding.length > 0 && outstanding[0].callback === undefined) outstanding.shift()
     this.listener.replied?.()
   }
 

@@ -16,6 +16,8 @@ export interface Item {
 export interface Trip {
   readonly link: Link
   readonly sentAt: number
+  /** Set with the reply. */
+  receivedAt: number
   /** The subscription that was running when it was sent. */
   readonly watch: Watch
 }
@@ -122,8 +124,10 @@ export class Dispatcher {
       patient: operation.patient === true,
       abort: (error) => operation.fail(items, error),
       start: () => {
-        const trip: Trip = { link, sentAt: now(), watch: link.watch }
+        const sentAt = now()
+        const trip: Trip = { link, sentAt, receivedAt: sentAt, watch: link.watch }
         const settle = (error: Error | undefined, reply: Reply): void => {
+          trip.receivedAt = now()
           if (error === undefined) operation.done(items, reply, trip)
           else if (!this.redirect(operation, items, link, error, redirections + 1)) operation.fail(items, error, trip)
         }

@@ -1,5 +1,5 @@
 import type { Link } from '../link/link.ts'
-import { type Call, LUA_NOW, Script } from '../redis/call.ts'
+import { type Argument, type Call, LUA_NOW, Script } from '../redis/call.ts'
 
 const JOURNAL_LENGTH = 2048
 
@@ -16,18 +16,17 @@ const DELETE = new Script(
 )
 
 /**
- * Stores the values packed in ARGV[5], each after its size and life; size 0 is a delete. A value that Redis has no room
+ * From ARGV[5] on come pairs of a value and its life, where life 0 is a delete. A value that Redis has no room
  * for becomes a delete, and so does one that was held up past ARGV[4]: its writer has given up on it by now, and newer
  * data may be in its place. The deletes come last, since after one Redis would let the script exceed its memory limit.
  */
 const REPLACE = new Script(
   `${LUA_NOW}
-  local count, late, at, gone, refused = tonumber(ARGV[3]), now > tonumber(ARGV[4]), 1, {}, false
+  local count, late, gone, refused = tonumber(ARGV[3]), now > tonumber(ARGV[4]), {}, false
   for i = 1, count do
-    local key, size, life = KEYS[i], struct.unpack('<I4d', ARGV[5], at)
-    at = at + 12 + size
-    local skip = size == 0 or late or refused
-    if not skip then refused = redis.pcall('SET', key, ARGV[5]:sub(at - size, at - 1), 'PX', ('%d'):format(life)).err end
+    local key, life = KEYS[i], ARGV[4 + 2 * i]
+    local skip = life == '0' or late or refused
+    if not skip then refused = redis.pcall('SET', key, ARGV[3 + 2 * i], 'PX', life).err end
     gone[key] = skip or refused or nil
   end
   for key in pairs(gone) do redis.call('UNLINK', key) end
@@ -46,12 +45,12 @@ export function replaceCall(
   keys: readonly string[],
   message: string,
   deadline: number,
-  values: Buffer[],
+  values: Argument[],
 ): Call {
   return {
     command: REPLACE,
     keys: withJournal(link, keys),
-    args: [link.channel, message, keys.length, deadline, values],
+    args: [link.channel, message, keys.length, deadline, ...values],
   }
 }
 

@@ -1,13 +1,10 @@
 import { encodeMessage } from '../messages.ts'
-import type { Call } from '../redis/call.ts'
+import type { Argument, Call } from '../redis/call.ts'
 import type { Settings } from '../settings.ts'
 import type { Dispatcher, Item, Lane, Trip } from '../topology/dispatcher.ts'
 import type { ReplayLog } from './replay-log.ts'
 import type { Roll, RollCall } from './roll-call.ts'
 import { deleteCall, replaceCall } from './scripts.ts'
-
-/** The bytes that a value's buffer must leave free at its start. */
-export const VALUE_LEAD = 12
 
 /** How long after its sending a value may still be stored. Large values get longer. */
 export const storeWithinMs = (bytes: number): number => 1000 + bytes / 2000
@@ -16,7 +13,7 @@ export const storeWithinMs = (bytes: number): number => 1000 + bytes / 2000
 export interface Change extends Item {
   /** How long Redis keeps the value. */
   readonly lifeMs?: number
-  /** The bytes to store, after `VALUE_LEAD` free ones. */
+  /** The bytes to store. */
   value?(trip: Trip): Buffer
   /** The key has changed in Redis, or without a `trip` may not have. Strong nodes may not know yet. */
   landed?(trip: Trip | undefined): void
@@ -32,14 +29,13 @@ export interface Outcome {
 interface Order extends Item {
   readonly change: Change
   readonly outcome: Outcome
+  /** Kept on the first order of a call. */
+  sent: { message: string; roll: Roll } | undefined
 }
-
-const NO_VALUE = Buffer.alloc(VALUE_LEAD)
 
 /** Sends changes in order, each together with its message, and waits for the strong nodes. It never retries. */
 export class Writer {
   private readonly lane: Lane<Order>
-  private readonly sent = new WeakMap<Trip, { message: string; roll: Roll }>()
 
   constructor(
     private readonly settings: Settings,
@@ -62,30 +58,28 @@ export class Writer {
   }
 
   write(change: Change, outcome: Outcome): void {
-    this.lane({ name: change.name, size: change.size, change, outcome })
+    this.lane({ name: change.name, size: change.size, change, outcome, sent: undefined })
   }
 
   private encode(orders: readonly Order[], trip: Trip): Call {
     const { link, sentAt } = trip
     const keys = orders.map((order) => order.name)
     const message = encodeMessage({ t: 'del', from: this.settings.node, keys })
-    this.sent.set(trip, { message, roll: this.rollCall.following(link) })
+    orders[0].sent = { message, roll: this.rollCall.following(link) }
     if (orders.every(({ change }) => change.value === undefined)) return deleteCall(link, keys, message)
 
     let largest = 0
-    const values = orders.map(({ change }) => {
+    const values: Argument[] = []
+    for (const { change } of orders) {
       const value = change.value?.(trip)
-      if (value === undefined) return NO_VALUE
-      value.writeUInt32LE(value.length - VALUE_LEAD, 0)
-      value.writeDoubleLE(Math.ceil(change.lifeMs ?? 1), 4)
-      largest = Math.max(largest, value.length)
-      return value
-    })
+      values.push(value ?? '', value ? Math.max(1, Math.ceil(change.lifeMs ?? 0)) : 0)
+      largest = Math.max(largest, value?.length ?? 0)
+    }
     return replaceCall(link, keys, message, Math.floor(link.clock.toRedis(sentAt + storeWithinMs(largest))), values)
   }
 
   private finish(orders: readonly Order[], refusal: Error | undefined, trip: Trip): void {
-    const { message, roll } = this.sent.get(trip) as { message: string; roll: Roll }
+    const { message, roll } = orders[0].sent as NonNullable<Order['sent']>
     this.log.record(message, trip.link.reign.generation)
     for (const { change } of orders) change.landed?.(refusal && change.value ? undefined : trip)
     roll.whenOver((error) => {
