@@ -1,0 +1,33 @@
+export const HELP = `Inspect and invalidate a Tierline cache in Redis.
+
+Usage
+  tierline get KEY [-n NAMESPACE] [--of-version V]  Show the value, its time left, tags and state. Writes nothing
+  tierline invalidate KEY... [-n NAMESPACE]         Remove keys from Redis and from every node
+  tierline invalidate --tag TAG...                  Remove the entries with these tags, in all namespaces
+  tierline invalidate --all [-n NAMESPACE]          Remove a whole namespace or, without -n, everything
+  tierline watch [--count N]                        Print bus messages until Ctrl-C, or N of them. Writes nothing
+  tierline doctor                                   Check connection, permissions, eviction and the bus
+
+Where (there is no default server)
+  --redis URL         redis://user:password@host:6379/0, or rediss:// for TLS. Default: $REDIS_URL
+                      For a Cluster, any of its nodes. Repeat it for more nodes or Sentinels
+  --prefix NAME       The cache's \`prefix\` option. Default: $TIERLINE_PREFIX
+  --sentinel NAME     The URLs are Sentinels, and NAME is the primary that they watch
+  --key-prefix TEXT   The ioredis \`keyPrefix\`, if the service sets one
+  --cacert FILE       TLS: the authority to trust
+  --cert FILE         TLS: the client's certificate, with --cert-key FILE
+  --sni NAME          TLS: the name to expect in the server's certificate
+  --timeout DURATION  How long Redis may stay silent. Default: 2s
+
+  $TIERLINE_PASSWORD keeps the password out of the URL. $TIERLINE_SENTINEL_PASSWORD is for the Sentinels.
+
+Output
+  --json              One line of JSON for each result or error
+  -h, --help          This text
+  -V, --version       Tierline's version
+
+Put -- before a key that starts with a dash.
+
+Exit codes
+  0 done   1 no value to serve, or a check failed   2 wrong usage   3 Redis could not be reached, or refused
+`

@@ -1,0 +1,167 @@
+import {
+  type ClusterNode,
+  Connection,
+  describeAddress,
+  findHashTag,
+  type Info,
+  parseClusterNodes,
+  RESERVED,
+  Reign,
+  readInfo,
+  resolveSettings,
+  type Settings,
+} from '@tierline/invalidation-bus/engine'
+import keySlot from 'cluster-key-slot'
+import { Cluster, type RedisOptions } from 'ioredis'
+import type { CacheOptions } from '../api/options.ts'
+import { readSettings } from '../options/settings.ts'
+import { reasonOf, usageError } from './output.ts'
+import type { Target } from './target.ts'
+
+export interface Server {
+  readonly address: string
+  readonly options: RedisOptions
+  readonly connection: Connection
+  readonly info: Info
+}
+
+/**
+ * Plain connections to the primaries. A cache cannot stand in for them where nothing may be written: its heartbeat
+ * keeps a key alive, and its reads create the tokens that are missing.
+ */
+export class Servers {
+  /** What `createCache` takes to join the same cache. */
+  options!: CacheOptions & Required<Pick<CacheOptions, 'redis'>>
+  settings!: Settings
+  private seed!: Server
+  /** A Cluster's primaries. Empty elsewhere. */
+  private nodes: readonly ClusterNode[] = []
+  private readonly shards = new Map<ClusterNode, Promise<Server>>()
+  private readonly connections: Connection[] = []
+
+  private constructor(private readonly target: Target) {}
+
+  /** Connects, runs `work`, and disconnects whatever came of it. */
+  static async use<T>(target: Target, work: (servers: Servers) => Promise<T>): Promise<T> {
+    const servers = new Servers(target)
+    try {
+      await servers.open()
+      return await work(servers)
+    } finally {
+      for (const connection of servers.connections) connection.close()
+    }
+  }
+
+  get isCluster(): boolean {
+    return this.nodes.length > 0
+  }
+
+  /** Each settles on its own, since one shard may be down. */
+  primaries(): Promise<Server>[] {
+    return this.isCluster ? this.nodes.map((node) => this.shard(node)) : [Promise.resolve(this.seed)]
+  }
+
+  slotOf(name: string): number {
+    return this.isCluster ? keySlot(this.settings.prefix + name) : 0
+  }
+
+  async primaryOf(name: string): Promise<Server> {
+    return this.isCluster ? this.shard(this.ownerOf(name)) : this.seed
+  }
+
+  /** The reign of a key's primary, with the ancestors that the nodes have proven. */
+  async reignOver(name: string): Promise<Reign> {
+    const { info, options } = await this.primaryOf(name)
+    const reign = new Reign(info, options)
+    if (reign.parent === undefined) return reign
+    const home = this.isCluster && Math.max(...this.ownerOf(name).ranges.flat())
+    const hashTag = home === false ? '' : findHashTag((slot) => slot === home)
+    const lineage = await this.read(`${RESERVED}${hashTag}lineage:${reign.generation}`)
+    reign.ancestors = lineage?.toString().split(',').map(Number) ?? []
+    return reign
+  }
+
+  /** A key's bytes: none for a key that is not a string, and `null` for a missing one. */
+  async read(name: string): Promise<Buffer | null> {
+    const { connection } = await this.primaryOf(name)
+    try {
+      return (await connection.call({ command: 'GET', keys: [name] })) as Buffer | null
+    } catch (error) {
+      if (reasonOf(error).startsWith('WRONGTYPE')) return Buffer.alloc(0)
+      throw /^(MOVED|ASK) /.test(reasonOf(error)) ? new Error("The key's slot is moving. Try again") : error
+    }
+  }
+
+  /** How many nodes are subscribed, if this user may ask. Every node listens to every primary. */
+  async countListeners(): Promise<number | undefined> {
+    const ask = async ({ connection }: Server): Promise<number> =>
+      ((await connection.call({ command: 'PUBSUB', args: ['NUMSUB', this.settings.channel] })) as number[])[1]
+    return Promise.any(this.primaries().map((primary) => primary.then(ask))).catch(() => undefined)
+  }
+
+  /** Whether the primaries are still those that were found at the start. */
+  async areUnchanged(): Promise<boolean> {
+    if (!this.isCluster) return (await readInfo(this.seed.connection, 'replication')).role === 'master'
+    return (await this.findNodes()).map(({ id }) => id).join() === this.nodes.map(({ id }) => id).join()
+  }
+
+  async connect(options: RedisOptions): Promise<Server> {
+    const address = describeAddress(options)
+    const connection = new Connection(options, this.settings.prefix, this.settings.patience)
+    this.connections.push(connection)
+    try {
+      await connection.open()
+      return { address, options, connection, info: await readInfo(connection) }
+    } catch (error) {
+      throw new Error(`Cannot use ${address}: ${reasonOf(error)}`)
+    }
+  }
+
+  private async open(): Promise<void> {
+    const { seeds } = this.target
+    const attempts = seeds.map((seed) => this.connect(this.configure(seed).source.options))
+    this.seed = await Promise.any(attempts)
+    const { info, address } = this.seed
+    if ((info.redis_mode ?? info.server_mode) === 'sentinel') {
+      throw usageError(`${address} is a Sentinel. Add --sentinel and the primary's name`)
+    }
+    if (info.cluster_enabled === '1') {
+      const { host: _host, port: _port, path: _path, ...redisOptions } = seeds[0]
+      const startupNodes = seeds.map(({ host, port }) => ({ host, port }))
+      this.configure(new Cluster(startupNodes, { redisOptions, lazyConnect: true }))
+      this.nodes = await this.findNodes()
+      if (!this.isCluster) throw new Error('The Cluster has no slots assigned')
+    } else if (seeds.length > 1) throw usageError('Several URLs need a Cluster, or --sentinel')
+    else if (info.role !== 'master') throw new Error(`${address} is a replica. Give the address of its primary`)
+  }
+
+  private configure(redis: RedisOptions | Cluster): Settings {
+    this.options = { redis, prefix: this.target.prefix, redisTimeout: this.target.redisTimeout }
+    this.settings = resolveSettings({ ...readSettings(this.options), redis })
+    return this.settings
+  }
+
+  private async findNodes(): Promise<ClusterNode[]> {
+    const { connection, options } = this.seed
+    const nodes = parseClusterNodes(
+      String(await connection.call({ command: 'CLUSTER', args: ['NODES'] })),
+      options.host,
+    )
+    return nodes.filter((node) => node.ranges.length > 0).sort((a, b) => a.ranges[0][0] - b.ranges[0][0])
+  }
+
+  private ownerOf(name: string): ClusterNode {
+    const slot = this.slotOf(name)
+    const owner = this.nodes.find(({ ranges }) => ranges.some(([first, last]) => first <= slot && slot <= last))
+    if (owner === undefined) throw new Error(`No primary serves slot ${slot}`)
+    return owner
+  }
+
+  private shard(node: ClusterNode): Promise<Server> {
+    const { options } = this.settings.source
+    const host = (options.tls && node.hostname) || node.host
+    const server = this.shards.get(node) ?? this.connect({ ...options, host, port: node.port })
+    this.shards.set(node, server)
+    return server
+  }
+}
