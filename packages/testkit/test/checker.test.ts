@@ -117,6 +117,12 @@ describe('a pending invalidation', () => {
 
   test('holds on its own node', () => pending().expectDeadline(110, 'G6', { node: 'a' }))
   test('lands 2 s after Redis returns', () => pending().fault('link', 'a', 0, 5000).expectDeadline(8000, 'G6'))
+  test('gets longer on a starved node', () => {
+    const starved = pending().fault('none', 'a', 5000)
+    starved.checker.record({ type: 'stall', node: 'a', from: 1000, until: 1500 })
+    starved.expectDeadline(4500, 'G6')
+  })
+
   test('is lost with its writer', () => pending().fault('death', 'a', 1000).expectNoDeadline())
 
   test('has landed once its node says so', () => {

@@ -4,6 +4,22 @@ export function now(): number {
   return seconds * 1e3 + nanoseconds / 1e6
 }
 
+const STALL = 100
+
+/**
+ * Reports each time that this process gets no turn for 100 ms. A starved process is a paused one, which cannot be held
+ * to the deadlines for retries. Returns a function that stops it.
+ */
+export function watchStalls(report: (from: number, until: number) => void): () => void {
+  let last = now()
+  const timer = setInterval(() => {
+    const from = last
+    last = now()
+    if (last - from > STALL) report(from, last)
+  }, STALL / 10)
+  return () => clearInterval(timer)
+}
+
 /** What the guarantees depend on. Times are in milliseconds. */
 export interface Terms {
   mode: 'bounded' | 'strong'
@@ -83,14 +99,16 @@ export type JournalEntry =
   | { type: 'commit'; commit: Commit }
   | { type: 'outcome'; id: string; outcome: Outcome }
   | { type: 'drained'; node: string; at: number }
+  | { type: 'stall'; node: string; from: number; until: number }
 
 /** A period in which something was wrong. */
 export interface Disturbance {
   /**
    * `link`: a node is paused or its links are faulty. `death`: it was killed. `outage`: Redis is in trouble.
+   * `stall`: a node, or the process that runs the proxies, was kept from the processor.
    * `rollback`: Redis may lose writes, too. `deposed`: a node may be talking to a deposed primary. `none`: no excuse.
    */
-  effect: 'link' | 'death' | 'outage' | 'rollback' | 'deposed' | 'none'
+  effect: 'link' | 'stall' | 'death' | 'outage' | 'rollback' | 'deposed' | 'none'
   description: string
   /** Undefined if it touches all nodes. */
   node?: string

@@ -23,7 +23,7 @@ export function isClean({ violations, errors }: RoundResult): boolean {
 export function combine(rounds: RoundResult[]): RoundResult {
   const staleness = createHistogram()
   for (const round of rounds) staleness.add(round.staleness)
-  const added = (field: 'operations' | 'judged' | 'seconds'): number => sum(rounds.map((it) => it[field]))
+  const added = (field: 'operations' | 'judged' | 'stalls' | 'seconds'): number => sum(rounds.map((it) => it[field]))
   const merged = (field: 'tiers' | 'excused' | 'faults' | 'violations' | 'errors'): Record<string, number> => {
     const tally: Record<string, number> = {}
     for (const [name, value] of rounds.flatMap((it) => Object.entries(it[field])))
@@ -34,6 +34,7 @@ export function combine(rounds: RoundResult[]): RoundResult {
     operations: added('operations'),
     judged: added('judged'),
     excused: merged('excused'),
+    stalls: added('stalls'),
     seconds: added('seconds'),
     tiers: merged('tiers'),
     faults: merged('faults'),
@@ -53,6 +54,7 @@ export function report(result: RoundResult): string {
     `  operations   ${count(result.operations)} in ${count(result.seconds)} s`,
     `  answers      ${count(result.judged)} checked${listed(result.tiers)}`,
     `  faults       ${count(total(faults))}${listed(faults)}`,
+    `  stalls       ${count(result.stalls)} (a process got no turn for 100 ms)`,
     `  stale reads  ${count(staleness.count)}${spread}`,
     `  excused      ${count(total(result.excused))} more${listed(result.excused)}`,
     `  errors       ${count(total(errors))}`,

@@ -12,7 +12,7 @@ import { Checker } from './check/checker.ts'
 import { explain } from './check/explain.ts'
 import { Timeline } from './check/timeline.ts'
 import { buildNodeProgram, Member } from './fleet.ts'
-import { type JournalEntry, now, type Terms } from './history.ts'
+import { type JournalEntry, now, type Terms, watchStalls } from './history.ts'
 import type { Harvest } from './node/main.ts'
 import type { SubjectName } from './node/sabotage.ts'
 import { injectFaults } from './schedule.ts'
@@ -66,6 +66,8 @@ export interface RoundResult {
   staleness: RecordableHistogram
   /** Answers that were staler than the bound, by the stated limit that allowed it. */
   excused: Record<string, number>
+  /** How often the machine paused a process unasked. Each time puts off G6's deadlines, as a fault does. */
+  stalls: number
   seconds: number
 }
 
@@ -95,6 +97,7 @@ export async function runRound(options: RoundOptions): Promise<RoundResult> {
   }
 
   const members: Member[] = []
+  const stopWatching = watchStalls((from, until) => timeline.addStall(undefined, from, until))
   try {
     await buildNodeProgram(dir)
     const plan = { subject, terms, dir, seed, epoch, callsPerSecond: options.rate / L1_ENTRIES.length }
@@ -120,9 +123,11 @@ export async function runRound(options: RoundOptions): Promise<RoundResult> {
       histories,
       staleness,
       excused,
+      stalls: timeline.stalls,
       seconds: (now() - epoch) / 1e3,
     }
   } finally {
+    stopWatching()
     await Promise.all(members.map((member) => member.kill()))
     await Promise.all([deployment.stop(), ...members.map((member) => member.proxy.stop())])
     journal.close()

@@ -36,6 +36,7 @@ export class Checker {
   judged = 0
 
   readonly #terms: Terms
+  readonly #timeline: Timeline
   readonly #rules: Rules
   readonly #byScope = new Map<string, Write[]>()
   readonly #byKey = new Map<string, Write[][]>()
@@ -45,6 +46,7 @@ export class Checker {
 
   constructor(terms: Terms, timeline: Timeline) {
     this.#terms = terms
+    this.#timeline = timeline
     this.#rules = new Rules(terms, timeline)
   }
 
@@ -61,6 +63,8 @@ export class Checker {
       if (entry.outcome.pending) {
         this.#pendingByNode.set(write.node, [...(this.#pendingByNode.get(write.node) ?? []), write])
       } else if (write.method.startsWith('set')) this.#setsResolved.set(write.id, entry.outcome.settled)
+    } else if (entry.type === 'stall') {
+      this.#timeline.addStall(entry.node, entry.from, entry.until)
     } else {
       for (const write of this.#pendingByNode.get(entry.node) ?? []) write.drained = entry.at
       this.#pendingByNode.delete(entry.node)

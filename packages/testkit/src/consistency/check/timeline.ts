@@ -2,12 +2,21 @@ import type { Disturbance } from '../history.ts'
 
 /** The disturbances of a round, in the order of their start. */
 export class Timeline {
+  stalls = 0
   readonly #all: Disturbance[] = []
 
   /** Call it before the fault is applied, and set `until` after it is over. */
   add(disturbance: Disturbance): Disturbance {
-    this.#all.push(disturbance)
+    this.#all.splice(this.#all.findLastIndex((it) => it.from <= disturbance.from) + 1, 0, disturbance)
     return disturbance
+  }
+
+  /** Notes a stall, unless an injected pause explains it. */
+  addStall(node: string | undefined, from: number, until: number): void {
+    const middle = (from + until) / 2
+    if (node && this.during(node, middle, middle).some((it) => it.description === 'SIGSTOP')) return
+    this.stalls++
+    this.add({ effect: 'stall', description: 'starved of processor time', node, from, until })
   }
 
   /** Those that touch `node`, or Redis itself, at some time in the period. */

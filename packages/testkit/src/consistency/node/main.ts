@@ -4,7 +4,7 @@ import { createCache } from '@tierline/core'
 import { MersenneTwister19937, Random } from 'random-js'
 import { serve } from '../../child.ts'
 import { type RedisSettings, redisOption } from '../../settings.ts'
-import { now, type Read, type Row, type Terms } from '../history.ts'
+import { type JournalEntry, now, type Read, type Row, type Terms, watchStalls } from '../history.ts'
 import { SharedLog } from '../shared-log.ts'
 import { SPACES } from '../spaces.ts'
 import { cacheAside } from './cache-aside.ts'
@@ -98,11 +98,13 @@ const origin = new Origin(join(plan.dir, 'origin'), plan.terms.lag)
 const subject = plan.subject === 'cache-aside' ? cacheAside(plan.redis) : tierline(plan, origin)
 const context = { ...subject, node: plan.node, origin, random, pick: picker(random, plan.epoch) }
 const reader = new Reader(context)
-const writer = new Writer(context, new SharedLog(join(plan.dir, 'journal')))
+const journal = new SharedLog<JournalEntry>(join(plan.dir, 'journal'))
+const writer = new Writer(context, journal)
 const errors: string[] = []
 let operations = 0
 
 function run(): void {
+  watchStalls((from, until) => journal.append({ type: 'stall', node: plan.node, from, until }))
   let last = now()
   setInterval(() => {
     writer.notePending()
