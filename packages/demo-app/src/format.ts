@@ -2,7 +2,10 @@
 export const count = (value: number): string => Math.round(value).toLocaleString('en-US')
 
 /** A duration, with as many digits as mean something. */
-export const millis = (value: number): string => `${value > 0 && value < 10 ? value.toFixed(1) : count(value)} ms`
+export function millis(value: number): string {
+  if (value > 0 && value < 0.1) return '<0.1 ms'
+  return `${value > 0 && value < 10 ? value.toFixed(1) : count(value)} ms`
+}
 
 /** The cause of a failure in one line. Node leaves the message empty when every address of a host refused. */
 export const causeOf = (error: unknown): string =>

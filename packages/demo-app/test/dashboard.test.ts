@@ -37,19 +37,23 @@ test("the page's own traffic reaches every replica, and shows in the charts and 
     .toEqual([
       expect.stringMatching(/L1 [1-9].*Origin [1-9]/),
       expect.stringMatching(/Queries [1-9]/),
-      expect.stringMatching(/p99 [\d.]*[1-9]/),
+      expect.stringMatching(/p99 <?[\d.]*[1-9]/),
     ])
   expect(await page.locator('canvas').count()).toBe(3)
   expect(await page.textContent('.redis')).toMatch(/[\d.]+ MiBof 256 MiB/)
+  await page.getByLabel('Send traffic').uncheck()
 })
 
 test('each replica drops an edited shop, and its name stays text', async () => {
   const name = '<img src=x> & <b>Sons</b>'
   await page.getByLabel('New name').fill(name)
   await page.getByRole('button', { name: 'Save' }).click()
-  await expect.poll(texts('.drop'), PATIENT).toEqual(Array(3).fill(expect.stringMatching(/^Dropped [\d.]+ ms/)))
-  await expect.poll(texts('.holds'), PATIENT).toEqual([name, name, name])
-  await page.getByLabel('Send traffic').uncheck()
+  await expect.poll(texts('.drop'), PATIENT).toEqual(Array(3).fill(expect.stringMatching(/^Dropped <?[\d.]+ ms/)))
+  const heldAfterReading = async () => {
+    for (const { url } of demo.replicas()) await send(`${url}/shops/1`)
+    return texts('.holds')()
+  }
+  await expect.poll(heldAfterReading, PATIENT).toEqual([name, name, name])
 })
 
 async function runDrill(name, meanwhile = async () => {}) {
@@ -80,6 +84,7 @@ test('drill: a hot key expires, and no second drill starts meanwhile', async () 
 
 test('drill: a warmed batch expires together', async () => {
   const [plain, tierline] = await runDrill('batch-expiry')
+  expect(tierline.queries).toBeGreaterThan(150)
   expect(plain.peakQueriesAtOnce).toBeGreaterThan(5 * tierline.peakQueriesAtOnce)
 })
 

@@ -76,10 +76,10 @@ describe("on the user's own servers", () => {
     expect(await postgres.rows('SELECT * FROM shops')).toEqual([{ id: 1, name: 'mine' }])
   })
 
-  test('a drill fails when Redis refuses the scripts through which replicas share a load', async () => {
+  test('a drill fails when Redis is too full for the replicas to share a load', async () => {
     const redis = await startRedis()
     onTestFinished(() => redis.stop())
-    await redis.client.acl('SETUSER', 'default', '-@scripting')
+    await redis.client.config('SET', 'maxmemory', '1')
     const cli = runCli(['drill', 'hot-key', '--replicas', '1'], { REDIS_URL: redis.url, DATABASE_URL: postgres.url })
     expect(await cli.ended).toEqual({ code: 1, output: expect.stringMatching(/all replicas +│ +NO │ +NO.*FAIL/s) })
   })

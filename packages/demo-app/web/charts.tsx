@@ -45,7 +45,7 @@ export function Charts({ overview }: { overview: Overview }) {
     <section class="charts">
       <Chart title="Reads a second, by tier" lines={READS} minute={minute} format={count} />
       <Chart title="Database queries a second" lines={QUERIES} minute={minute} format={count} />
-      <Chart title="Read latency, slowest replica" lines={LATENCY} minute={minute} format={millis} />
+      <Chart title="Read latency in ms, slowest replica" lines={LATENCY} minute={minute} format={millis} />
     </section>
   )
 }
@@ -96,7 +96,7 @@ function plotOptions(lines: Line[]): uPlot.Options {
     cursor: { show: false },
     scales: { x: { time: false }, y: { range: (_plot, _min, max) => [0, Math.max(1, max * 1.1)] } },
     axes: [
-      { ...axis, size: 24, incrs: [15], space: 30, values: (_plot, at) => at.map((s) => (s ? `${-s} s ago` : 'now')) },
+      { ...axis, size: 24, incrs: [15], space: 30, values: (_plot, at) => at.map((s) => (s ? `−${-s} s` : 'now')) },
       { ...axis, size: 38, values: (_plot, ticks) => ticks.map(short.format) },
     ],
     series: [

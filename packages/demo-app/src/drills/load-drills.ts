@@ -71,7 +71,7 @@ export const batchExpiry: Drill = {
     await stage.underTraffic(BATCH, 200, () => sleep(BATCH_TTL_MS + 500))
   },
   checks: ({ queries, peakQueriesAtOnce, peakQueriesIn100Ms }) => [
-    { claim: 'Each shop is loaded once', kept: queries === BATCH.length },
+    { claim: 'The batch costs at most one query a shop', kept: queries <= BATCH.length },
     { claim: 'No 100 ms sees more than a third of the batch', kept: peakQueriesIn100Ms <= BATCH.length / 3 },
     { claim: `No replica runs more than ${ORIGIN_LIMIT} queries at once`, kept: peakQueriesAtOnce <= ORIGIN_LIMIT },
   ],

@@ -38,7 +38,7 @@ export class PlainCache implements DrillCache {
     if (copy) return { shop: copy, tier: 'l1' }
     const stored = await this.redis.get(this.keyOf(id)).catch(() => null)
     const shop: Shop | null = stored ? JSON.parse(stored) : await this.database.find(id)
-    if (shop && !stored) await this.store(id, shop, TTL_MS).catch(() => {})
+    if (shop && !stored) await this.store(id, shop, TTL_MS)
     if (shop) this.local?.copies.set(id, shop)
     return { shop, tier: stored ? 'l2' : 'origin' }
   }
@@ -66,7 +66,7 @@ export class PlainCache implements DrillCache {
   }
 
   private store(id: number, shop: Shop | undefined, ttlMs: number): Promise<unknown> {
-    return this.redis.set(this.keyOf(id), JSON.stringify(shop), 'PX', ttlMs)
+    return this.redis.set(this.keyOf(id), JSON.stringify(shop), 'PX', ttlMs).catch(() => {})
   }
 
   private keyOf(id: number): string {

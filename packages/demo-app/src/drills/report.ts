@@ -35,7 +35,7 @@ export function sideBySide({ sides, showsPeaks }: DrillReport): Row[] {
   const row = (label: string, cell: (figures: Figures) => string, shown = true): Row[] =>
     shown ? [{ label, cells: sides.map(({ figures }) => cell(figures)) }] : []
   const any = (test: (figures: Figures) => boolean) => sides.some(({ figures }) => test(figures))
-  const claims = new Set(sides.flatMap(({ checks }) => checks.map(({ claim }) => claim)))
+  const claims = new Set(sides.toReversed().flatMap(({ checks }) => checks.map(({ claim }) => claim)))
   const [sawStale, lostRedis] = [any((f) => f.staleness.staleReads > 0), any((f) => f.resumedAfterMs !== undefined)]
   return [
     ...row('Reads', (f) => count(f.reads)),
