@@ -1,20 +1,23 @@
 import { defineConfig } from 'tsdown'
 
+// One build for all entries, so that they share chunks and TierlineError is one class.
+const entry = {
+  index: 'src/index.ts',
+  keyv: 'src/adapters/keyv.ts',
+  nestjs: 'src/adapters/nestjs.ts',
+  otel: 'src/adapters/otel.ts',
+  prometheus: 'src/adapters/prometheus.ts',
+}
+
 export default defineConfig({
-  // One build for all entries, so that they share chunks and TierlineError is one class.
-  entry: {
-    index: 'src/index.ts',
-    keyv: 'src/adapters/keyv.ts',
-    nestjs: 'src/adapters/nestjs.ts',
-    otel: 'src/adapters/otel.ts',
-    prometheus: 'src/adapters/prometheus.ts',
-  },
+  entry,
   cwd: import.meta.dirname,
-  format: ['esm', 'cjs'],
+  format: { esm: { entry: { ...entry, cli: 'src/cli/main.ts' } }, cjs: {} },
   dts: true,
   // Its paths lead to the bus's source, which is inlined. An install from git has no workspace links.
   tsconfig: '../../tsconfig.json',
   // Files are overwritten in place, so whatever runs from dist survives a build. Packing cleans first.
   clean: false,
   hash: false,
+  checks: { pluginTimings: false },
 })

@@ -6,7 +6,8 @@ import { type RedisServer, startRedis } from '@tierline/testkit'
 import { afterAll, beforeAll, describe, expect, it } from 'vitest'
 import { BUS, CORE, manifestOf, Project, plainMachine, ROOT, run, snapshot } from './project.ts'
 
-const SLOW = 180_000
+// A guard against hangs, with room for an empty npm cache and a slow link.
+const SLOW = 420_000
 const OK = 'ok\n'
 const scratch = mkdtempSync(join(tmpdir(), 'tierline-install-'))
 const env = plainMachine(join(scratch, 'bin'))
@@ -50,6 +51,9 @@ describe.concurrent('in an empty project', { timeout: SLOW }, () => {
       "import('@tierline/core').then((m) => console.log(typeof m.createCache, typeof require('@tierline/core').createCache))",
     ]
     expect(await run(app.folder, 'node', bare, env)).toBe('function function\n')
+    const tierline = (...args) => run(app.folder, join(app.folder, 'node_modules/.bin/tierline'), args, env)
+    expect(await tierline('--version')).toBe(`${core.version}\n`)
+    await tierline('invalidate', 'key', '--redis', redis.url, '--prefix', 'installed')
 
     await app.install(...peers.map((peer) => locked(peer)))
     for (const resolution of resolutions) {

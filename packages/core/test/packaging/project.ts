@@ -14,7 +14,7 @@ export const manifestOf = (folder: string) => JSON.parse(readFileSync(join(folde
 /** Runs a program and returns its output. A failure's message has the output too. */
 export async function run(cwd: string, command: string, args: string[], env = process.env): Promise<string> {
   try {
-    return (await promisify(execFile)(command, args, { cwd, env, timeout: 150_000 })).stdout
+    return (await promisify(execFile)(command, args, { cwd, env, timeout: 300_000 })).stdout
   } catch (error) {
     throw new Error(`${error.message}\n${error.stdout}`)
   }
