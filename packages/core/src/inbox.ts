@@ -60,7 +60,7 @@ export class Inbox implements NodeListener {
       const named = parseName(name)
       if (named.kind !== 'entry') continue
       const keyspace = keyspaces.get(named.namespace)
-      if (topic === BLOOM_ADDED) keyspace?.bloom?.heard(named.key, true)
+      if (topic === BLOOM_ADDED) keyspace?.bloom?.heard(named.key, keyspace.bloom.names[0] === names[0])
       else if (topic === FILLED || topic === RELEASED) keyspace?.wake(named.key, topic === FILLED && !isOwn)
     }
   }

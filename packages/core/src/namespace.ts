@@ -214,7 +214,12 @@ export class NamespaceHandle<V> implements Namespace<V> {
       runtime.assertOpen()
       if (typeof name !== 'string' || name === '') throw invalidOption('name', name, 'a non-empty string')
       checkOptionNames(`namespace '${readKey(name, 'namespace')}'`, options, known)
-      const profile = mergeProfile(base, options)
+      // The entries of a namespace within this one carry this one's token, so that `clear` covers them.
+      const inherited = this.name === '' ? [] : [this.scopeName(runtime.partitions[0])]
+      const profile = mergeProfile(
+        { ...base, policy: { ...base.policy, tags: [...base.policy.tags, ...inherited] } },
+        options,
+      )
       warnOfSlips(runtime.events, options)
       const handle = new NamespaceHandle<T>(runtime, this.name === '' ? name : `${this.name}/${name}`, profile)
       if (options.origin !== undefined) handle.#view.keyspace.limiter.configure(profile.origin)

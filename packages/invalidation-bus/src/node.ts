@@ -35,6 +35,8 @@ export interface NodeListener {
 
 const READY_WITHIN_MS = 5000
 const CLOSE_WITHIN_MS = 2000
+/** The part of that which writes still under way may not use up. */
+const HAND_OVER_MS = 250
 const CHORES_EVERY_MS = 250
 const POLL_MS = 5
 
@@ -119,11 +121,12 @@ export class BusNode {
   }
 
   private async shutDown(): Promise<number> {
-    const { invalidator, topology } = this
+    const { invalidator, topology, secondDeletes } = this
     const deadline = now() + CLOSE_WITHIN_MS
-    let isHandedOver = false
     const resigned = topology.links.map((link) => link.resign())
-    void Promise.all([this.secondDeletes.close(), ...resigned]).then(([unbooked]) => {
+    while (secondDeletes.writing > 0 && now() < deadline - HAND_OVER_MS) await sleep(POLL_MS)
+    let isHandedOver = false
+    void Promise.all([secondDeletes.close(), ...resigned]).then(([unbooked]) => {
       for (const name of unbooked) invalidator.owe(name)
       isHandedOver = true
     })
@@ -135,7 +138,7 @@ export class BusNode {
     topology.close()
     // Calls that were cut short become pending.
     await sleep(0)
-    return invalidator.pending
+    return invalidator.pending + secondDeletes.writing
   }
 
   private receive(link: Link, message: Message | undefined): void {

@@ -91,7 +91,7 @@ export interface Namespace<V = unknown> {
   /** Removes this namespace's entries. On the cache itself, removes those of every namespace. */
   clear(): Promise<void>
 
-  /** Opens a namespace. Within a namespace, `b` in `a` is the cache's namespace `a/b`, with `a`'s defaults. */
+  /** Opens a namespace. One opened within `a` is named `a/…`, has `a`'s defaults, and is covered by `a.clear()`. */
   namespace<T = unknown>(name: string, options?: NamespaceOptions<T>): Namespace<T>
   /** Caches a function in the namespace `name`, on a key made from its arguments. */
   wrap<Args extends unknown[], Result>(

@@ -12,6 +12,7 @@ import {
 import type { Keyspace } from '../keyspace.ts'
 import { type Bits, type BloomSettings, everyBit } from './bits.ts'
 
+/** Its keys are the filter's name, then the entries' names. */
 export const BLOOM_ADDED = 'bloom-added'
 export const BLOOM_BUILT = 'bloom-built'
 
@@ -116,7 +117,7 @@ export class RemoteFilter {
         const note = encodeMessage({
           t: 'note',
           topic: BLOOM_ADDED,
-          keys: additions.map(({ key }) => keyspace.nameOf(key)),
+          keys: [this.stem, ...additions.map(({ key }) => keyspace.nameOf(key))],
         })
         return {
           command: ADD,

@@ -41,6 +41,8 @@ export interface Settlement extends Holding {
   /** The record to put in its place, and how long Redis keeps that. Without one it is removed. */
   readonly record?: Buffer
   readonly lifeMs?: number
+  /** Whether the old value goes with the lease. */
+  readonly dropsValue?: boolean
   /** A renewal that fails leaves the lease with its holder. */
   readonly isRenewal?: boolean
   /** Gets one of SETTLE's codes, or nothing if Redis did not answer. */
@@ -70,8 +72,8 @@ export class RemoteEntries {
     this.settle = dispatcher.lane<Settlement>({
       encode: (items, trip) => {
         const args: Argument[] = [timeOf(trip), trip.link.channel, settings.node, Buffer.byteLength(settings.prefix)]
-        for (const { record, version, id, lifeMs = 0 } of items) {
-          args.push(record ?? recordStub(version, id), record ? Math.max(1, Math.ceil(lifeMs)) : 0)
+        for (const { record, version, id, lifeMs = 0, dropsValue } of items) {
+          args.push(record ?? recordStub(version, id), record ? Math.max(1, Math.ceil(lifeMs)) : dropsValue ? -1 : 0)
         }
         return { command: SETTLE, keys: items.map((item) => item.name), args }
       },
@@ -112,8 +114,8 @@ export class RemoteEntries {
     return ++this.lastId
   }
 
-  release({ name, version, id }: Holding): void {
-    this.settle({ name, version, id })
+  release({ name, version, id }: Holding, dropsValue = false): void {
+    this.settle({ name, version, id, dropsValue })
   }
 
   /** Frees the leases that calls without an answer may have left, so that nobody waits for them to end. */

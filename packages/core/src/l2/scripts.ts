@@ -79,12 +79,13 @@ export const RELEASED = 'released'
 
 /**
  * From ARGV[5] on come pairs of a record and its life. If the key still has a record with that version and id, it is
- * removed (life 0), renewed (a lease) or filled (a value). A plain fill that nobody waits for broadcasts nothing.
+ * removed (life 0), removed with the value beside it (life -1), renewed (a lease) or filled (a value). A plain fill
+ * that nobody waits for broadcasts nothing.
  */
 export const SETTLE = new Script(`${RECORDS}
   local notes = {${FILLED} = {}, ${RELEASED} = {}}
   local function note(topic, key) table.insert(notes[topic], key:sub(ARGV[4] + 1)) end
-  local function settle(key, version, id, record)
+  local function settle(key, version, id, record, dropsValue)
     local text = redis.pcall('GET', key)
     if type(text) ~= 'string' then return ${LOST} end
     local others, value, lease = split(text, version)
@@ -99,18 +100,19 @@ export const SETTLE = new Script(`${RECORDS}
       if isWanted or value then note('${FILLED}', key) end
       return ${DONE}
     end
-    if not store(key, others, value) then redis.call('UNLINK', key) end
-    if isWanted then note('${RELEASED}', key) end
+    if not store(key, others, not dropsValue and value or nil) then redis.call('UNLINK', key) end
+    if dropsValue and value then note('${FILLED}', key) elseif isWanted then note('${RELEASED}', key) end
     return record and ${NO_ROOM} or ${DONE}
   end
   local reply, texts, isTouched = {}, redis.call('MGET', unpack(KEYS)), {}
   for i = 1, #KEYS do
     local key, text, record, life = KEYS[i], texts[i], ARGV[3 + 2 * i], ARGV[4 + 2 * i]
+    local isStub = #record < ${HEADER_BYTES}
     -- The usual case: a value for a key that holds only its lease, which nobody waits for.
-    local isPlain = text and #text == ${HEADER_BYTES} and life ~= '0' and record:byte(3) ~= 0 and not isTouched[key]
+    local isPlain = text and #text == ${HEADER_BYTES} and not isStub and record:byte(3) ~= 0 and not isTouched[key]
       and text:byte(3) == 0 and text:byte(4) == 0 and text:sub(${LAYOUT.identity}) == record:sub(${LAYOUT.identity})
     reply[i] = isPlain and redis.pcall('SET', key, record, 'PX', life).ok and ${DONE}
-      or settle(key, record:sub(${LAYOUT.version}), record:sub(${LAYOUT.id}), life ~= '0' and record)
+      or settle(key, record:sub(${LAYOUT.version}), record:sub(${LAYOUT.id}), not isStub and record, life == '-1')
     isTouched[key] = true
   end
   for topic, keys in pairs(notes) do

@@ -30,7 +30,7 @@ export interface Profile {
   /** A number that stands for the version, or 0. */
   readonly version: number
   readonly doubleDeleteMs: number
-  readonly origin: OriginLimits & { readonly timeoutMs: number }
+  readonly origin: OriginLimits
   readonly bloom: BloomSettings | undefined
   readonly validateKey: ((key: Key) => boolean) | undefined
   readonly values: Values
@@ -79,7 +79,7 @@ function readVersion(version: unknown): number {
   throw invalidOption('version', version, 'a string or a number')
 }
 
-function mergeOrigin(base: Profile['origin'], options: OriginOptions): Profile['origin'] {
+function mergeOrigin(base: OriginLimits, options: OriginOptions): OriginLimits {
   checkOptionNames('origin', options, ['concurrency', 'queue', 'timeout', 'ratePerSecond'])
   const { timeout, ratePerSecond = base.ratePerSecond } = options
   if (typeof ratePerSecond !== 'number' || !(ratePerSecond > 0)) {

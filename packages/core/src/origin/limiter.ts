@@ -4,6 +4,7 @@ export interface OriginLimits {
   readonly concurrency: number
   readonly queue: number
   readonly ratePerSecond: number
+  readonly timeoutMs: number
 }
 
 export interface Task {
@@ -27,7 +28,7 @@ export class Limiter {
   private timer: NodeJS.Timeout | undefined
   private isAdmitting = false
 
-  constructor(private limits: OriginLimits) {}
+  constructor(public limits: OriginLimits) {}
 
   configure(limits: OriginLimits): void {
     if (limits.ratePerSecond !== this.limits.ratePerSecond) this.starts = []

@@ -25,8 +25,8 @@ export function degrade(waiter: Waiter, error: unknown, stale: Entry | undefined
   )
 }
 
-export function timeoutError({ view: { keyspace, profile } }: Waiter['read']): TierlineError {
-  const message = `A load in namespace '${keyspace.name}' took over origin.timeout (${profile.origin.timeoutMs} ms), waiting included. Speed up the loader, or raise the timeout.`
+export function timeoutError({ view: { keyspace } }: Waiter['read']): TierlineError {
+  const message = `A load in namespace '${keyspace.name}' took over origin.timeout (${keyspace.limiter.limits.timeoutMs} ms), waiting included. Speed up the loader, or raise the timeout.`
   return new TierlineError('ORIGIN_TIMEOUT', message)
 }
 

@@ -133,7 +133,7 @@ function deliver(load: Load, parcels: readonly Parcel[], added: AddedTags): void
     entry.watch = isSure ? flight.watch : NO_WATCH
     const { lease } = flight
     if (lease === undefined || draft === undefined || !isSure || !areAlive(added.tags)) {
-      lease?.release()
+      lease?.release(true)
       flight.loaded(entry, startedAt, isCacheable && added.invalidation !== 'heard')
       continue
     }

@@ -144,7 +144,9 @@ export class Flight {
 
   /** Answers from L2. Whoever began by `certainAt` needs no further check. */
   found(entry: Entry, certainAt: number, at: number): void {
-    if (this.isCurrent) admit(this.read.view, entry)
+    // An invalidation leaves no mark on the entry, so later heartbeats must not vouch for it.
+    if (this.isCurrent && areAlive(entry.tags)) admit(this.read.view, entry)
+    else entry.watch = NO_WATCH
     this.end()
     if (this.read.isRefresh) return
     for (const waiter of this.waiters) {
@@ -157,9 +159,9 @@ export class Flight {
   loaded(entry: Entry, startedAt: number, mayStore: boolean): void {
     const { view, isRefresh } = this.read
     if (this.isCurrent && mayStore) admit(view, entry)
+    // The origin has answered, so an old value must not go on standing in for it.
+    else if (this.isCurrent) view.shelf.section.delete(this.key)
     view.shelf.backoff.reset(this.key)
-    // A refresh that stored nothing would be started again by the next hit.
-    if (isRefresh && this.isCurrent && !mayStore) view.shelf.section.delete(this.key)
     this.end()
     if (isRefresh) return
     for (const waiter of this.waiters) {

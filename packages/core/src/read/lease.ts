@@ -57,8 +57,9 @@ export class Lease implements Holding {
     })
   }
 
-  release(): void {
-    if (!this.isOver) this.entries.release(this)
+  /** With `dropsValue`, the origin has answered, so the old value must not go on standing in for it. */
+  release(dropsValue = false): void {
+    if (!this.isOver) this.entries.release(this, dropsValue)
     this.isOver = true
   }
 

@@ -76,14 +76,14 @@ export class Load implements Task, Appointment {
 
   /** Ends the wait of its readers, and tells the loader. */
   abort(error: Error): void {
-    const { keyspace, profile, runtime } = this.read.view
+    const { keyspace, runtime } = this.read.view
     if (this.isOver) return
     keyspace.limiter.withdraw(this)
     if (this.isRunning && !runtime.isClosed) this.count(error)
     this.span?.end(error)
     this.fail(error, !runtime.isClosed)
     this.context.abort(error)
-    const overtimeMs = Math.min(60_000, Math.max(LEAST_OVERTIME_MS, profile.origin.timeoutMs))
+    const overtimeMs = Math.min(60_000, Math.max(LEAST_OVERTIME_MS, keyspace.limiter.limits.timeoutMs))
     if (this.isRunning) this.overtime = setTimeout(() => this.leave(), overtimeMs).unref()
   }
 

@@ -53,7 +53,7 @@ export class Read {
   }
 
   get deadline(): number {
-    return this.at + this.view.profile.origin.timeoutMs
+    return this.at + this.view.keyspace.limiter.limits.timeoutMs
   }
 
   /** The read that refreshes this one's stale keys, with the same loader. */

@@ -34,6 +34,9 @@ export class KeyWrite implements Change {
     keyspace.writes.set(this.key, this)
   }
 
+  /** Looks up the tags that it will be stamped with. */
+  findTags(): void {}
+
   hold(waiter: Waiter): void {
     this.held ??= []
     this.held.push(waiter)
@@ -73,11 +76,18 @@ export class ValueWrite extends KeyWrite {
     super(view, key)
     this.size = draft?.length ?? 0
     this.lifeMs = term.lifeMs + term.staleWindowMs
-    this.tags = view.runtime.tags.extend(view.keyspace.scopeOf(this.name), policy.tags)
+    this.findTags()
   }
 
-  value({ link }: Trip): Buffer {
+  override findTags(): void {
+    const { runtime, keyspace } = this.view
+    this.tags = runtime.tags.extend(keyspace.scopeOf(this.name), this.policy.tags)
+  }
+
+  value({ link }: Trip): Buffer | undefined {
     const { view, term } = this
+    // It was redirected, and a later write may have gone straight to the new primary.
+    if (this.id !== 0 && this.isSuperseded) return undefined
     this.id = view.runtime.remote?.entries.newId() ?? 0
     return stampRecord(this.draft as Buffer, {
       version: view.shelf.version,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type Change, SecondDeletes, type Trip } from '@tierline/invalidation-bus/engine'
+import { type Change, ignore, SecondDeletes, type Trip } from '@tierline/invalidation-bus/engine'
 import { ownError } from '../errors.ts'
 import type { Runtime } from '../runtime.ts'
 
@@ -15,11 +15,30 @@ const CLOSE_WITHIN_MS = 250
 export class Outbox {
   readonly secondDeletes: SecondDeletes
   private tail: Promise<void> | undefined
+  private readonly tokenDeletes = new Map<string, Promise<void>>()
 
   constructor(private readonly runtime: Runtime) {
     this.secondDeletes =
       runtime.remote?.node.secondDeletes ??
       new SecondDeletes(async (names) => runtime.inbox.invalidated(names, 'local'))
+  }
+
+  /** Notes that a token is about to go. Returns what to call when it has. */
+  expectDelete(name: string): () => void {
+    let resolve = ignore
+    const landed = new Promise<void>((done) => {
+      resolve = done
+    })
+    this.tokenDeletes.set(name, landed)
+    return () => {
+      if (this.tokenDeletes.get(name) === landed) this.tokenDeletes.delete(name)
+      resolve()
+    }
+  }
+
+  /** The delete of a token that is on its way. A value stamped before it lands would be void from the start. */
+  deleteOf(name: string): Promise<void> | undefined {
+    return this.tokenDeletes.size === 0 ? undefined : this.tokenDeletes.get(name)
   }
 
   /** A promise of changes must not reject. */

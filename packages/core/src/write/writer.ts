@@ -11,24 +11,27 @@ import { canStamp } from '../trust/tokens.ts'
 import { isFound } from '../values.ts'
 import type { View } from '../view.ts'
 import { KeyWrite, ValueWrite } from './key-write.ts'
-import type { LocalChange } from './outbox.ts'
+import type { LocalChange, Outbox } from './outbox.ts'
 
 type Changes = readonly LocalChange[] | Promise<readonly LocalChange[]>
 
 export function setValues(view: View, policy: Policy, entries: readonly (readonly [Key, unknown])[]): Promise<void> {
-  const { remote, tags } = view.runtime
+  const { remote, tags, outbox } = view.runtime
   tags.sweep()
   const at = now()
   // All are checked before any is begun.
   const writes = entries.map(([key, value]) => prepare(view, policy, readKey(key), value, at))
   const coversMs = policy.ttl + staleWindow(policy)
   const isReady = (tag: Tag): boolean => tag.token !== 0 && canStamp(tag, coversMs, at) && tag.vouchedUntil >= at
-  if (remote === undefined || writes.every((write) => write.tags.every(isReady)))
+  if (
+    remote === undefined ||
+    writes.every((write) => write.tags.every((tag) => isReady(tag) && !outbox.deleteOf(tag.name)))
+  )
     return writeKeys(view, 'redis.set', writes, writes)
 
   let refusal: unknown
   const stamped = writes.map((write) =>
-    stamp(remote, write, coversMs, isReady).catch((error) => {
+    stamp(remote, outbox, write, coversMs, isReady).catch((error) => {
       refusal = error
       return { name: write.name, landed: () => write.landed(undefined) }
     }),
@@ -47,9 +50,16 @@ export function deleteKeys(view: View, keys: readonly string[]): Promise<void> {
 
 /** Invalidates tags, or the tokens that stand for a namespace or the whole cache. */
 export function deleteTokens(view: View, names: readonly string[]): Promise<void> {
-  const { inbox } = view.runtime
-  // Again on landing, since the old token may have been read in between.
-  const changes = names.map((name) => ({ name, landed: () => inbox.drop(name, parseName(name), 'local') }))
+  const { inbox, outbox } = view.runtime
+  const changes = names.map((name) => {
+    const hasLanded = outbox.expectDelete(name)
+    const landed = (): void => {
+      // Again, since the old token may have been read in between.
+      inbox.drop(name, parseName(name), 'local')
+      hasLanded()
+    }
+    return { name, landed }
+  })
   inbox.invalidated(names, 'local')
   return send(view, 'redis.invalidate', changes, names.length)
 }
@@ -92,10 +102,16 @@ function prepare(view: View, policy: Policy, key: string, value: unknown, at: nu
 
 async function stamp(
   { patientTokens }: Remote,
+  outbox: Outbox,
   write: KeyWrite,
   coversMs: number,
   isReady: (tag: Tag) => boolean,
 ): Promise<LocalChange> {
+  const deletes = write.tags.flatMap((tag) => outbox.deleteOf(tag.name) ?? [])
+  if (deletes.length > 0) {
+    await Promise.all(deletes)
+    write.findTags()
+  }
   const current = await patientTokens.read(write.tags, coversMs, isReady)
   if (current.some((tag) => tag.token === 0)) throw new Error('it is out of memory')
   write.tags = current

@@ -24,11 +24,12 @@ const BEAT = new Script(`
     redis.call('PEXPIRE', KEYS[1], ${MAX_LEASE_MS * 5})
     holders = redis.call('ZCARD', KEYS[1]) - 1
   end
-  if KEYS[2] and redis.call('PEXPIRE', KEYS[2], ${JOURNAL_LIFE_MS}) == 0 then
-    redis.call('XADD', KEYS[2], '*', 'm', '')
-    redis.call('PEXPIRE', KEYS[2], ${JOURNAL_LIFE_MS})
-  end
-  return {redis.call('PUBLISH', ARGV[1], ARGV[2]), holders}
+  -- A sealed journal is a string, which is left to expire in case this primary is never demoted.
+  local journal = KEYS[2] and redis.call('TYPE', KEYS[2]).ok
+  if journal == 'none' then redis.call('XADD', KEYS[2], '*', 'm', '') end
+  if journal and journal ~= 'string' then redis.call('PEXPIRE', KEYS[2], ${JOURNAL_LIFE_MS}) end
+  redis.call('PUBLISH', ARGV[1], ARGV[2])
+  return holders
 `)
 
 export interface Pulse {
@@ -56,7 +57,7 @@ export async function takePulse(
   const args = [inboxChannel(settings, settings.node), echo.text, settings.node, settings.leaseMs]
   const beat = (): Promise<Reply> =>
     connection.call({ command: BEAT, keys, args }).catch((error) => {
-      if (isRedirection(error)) return [0, 0]
+      if (isRedirection(error)) return null
       throw error
     })
   const ask = () =>
@@ -67,14 +68,14 @@ export async function takePulse(
       beat(),
     ])
   try {
-    const [time, replication, nodes, counts] = await connection.together(ask)
+    const [time, replication, nodes, holders] = await connection.together(ask)
     const [seconds, microseconds] = (time as Buffer[]).map(Number)
-    const [receivers, strongNodes] = counts as number[]
+    const strongNodes = Number(holders)
     const redisTime = seconds * 1000 + microseconds / 1000
-    const echoed = echo.published(receivers)
+    const echoed = echo.published(holders !== null)
     return { sentAt, receivedAt: now(), redisTime, replication, nodes: nodes?.toString(), strongNodes, echoed }
   } catch (error) {
-    void echo.published(0)
+    void echo.published(false)
     throw error
   }
 }

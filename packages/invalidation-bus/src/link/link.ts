@@ -85,7 +85,9 @@ export class Link {
     this.subscriber = new Subscriber(options, settings, {
       subscribed: () => {
         this.onSubscribed()
-        void this.beat()
+        // The connection made last has the later news of which server is the primary.
+        if (this.subscriber.serverId === this.reign?.serverId) void this.beat()
+        else this.connection?.close(new Error('the primary changed'))
       },
       lost: (error) => this.endWatch(error.message),
       message: (message) => listener.message(this, message),
@@ -153,8 +155,8 @@ export class Link {
     if (watch.startedAt > since || !this.isConfirmed || this.turnstile.state !== 'up') return false
     const echo = this.subscriber.echo(true)
     const args = [inboxChannel(settings, settings.node), echo.text]
-    const receivers = await this.call({ command: 'PUBLISH', args }).catch(() => 0)
-    return (await echo.published(receivers as number)) && watch === this.watch && !this.territory.isMoving
+    const receivers = await this.call({ command: 'PUBLISH', args }).catch(() => null)
+    return (await echo.published(receivers !== null)) && watch === this.watch && !this.territory.isMoving
   }
 
   assign(territory: Territory): void {

@@ -14,8 +14,8 @@ export interface SubscriberListener {
 /** A message to this node's own inbox. Its arrival shows that all earlier messages have arrived. */
 export interface Echo {
   readonly text: string
-  /** Call with PUBLISH's reply, or 0 if that failed. Resolves to whether the echo came back. */
-  published(receivers: number): Promise<boolean>
+  /** Call once it is known whether PUBLISH ran. Resolves to whether the echo came back. */
+  published(isSent: boolean): Promise<boolean>
 }
 
 /** The listening connection to one primary. */
@@ -45,9 +45,10 @@ export class Subscriber {
     const { connection } = this
     const seq = ++this.sequence
     const arrival = new Promise<boolean>((resolve) => this.echoes.set(seq, { resolve, urgent }))
-    const published = (receivers: number): Promise<boolean> => {
-      const canArrive = receivers > 0 && connection !== undefined && connection === this.connection
-      if (canArrive) return connection.awaiting(arrival)
+    const published = (isSent: boolean): Promise<boolean> => {
+      // Waiting also for an echo that nobody received is what finds a half-open subscriber.
+      const canArrive = isSent && connection !== undefined && connection === this.connection
+      if (canArrive && !(urgent && connection.isSilent)) return connection.awaiting(arrival)
       this.settle(seq, false)
       return arrival
     }

@@ -53,6 +53,8 @@ export class Connection {
   private failure: Error | undefined
   private abortOpening: (error: Error) => void = ignore
   isClosed = false
+  /** Whether it has owed a reply for the whole timeout. */
+  isSilent = false
 
   constructor(
     options: RedisOptions,
@@ -182,10 +184,11 @@ export class Connection {
     const { stream, commandQueue } = this.client
     let read = stream.bytesRead
     let unsent = 0
-    let reported = false
+    this.isSilent = false
     this.watchdog = watchSilence(timeoutMs, (quietMs) => {
       if (commandQueue.length === 0 && this.awaitedMessages === 0) {
         this.watchdog = undefined
+        this.isSilent = false
         return undefined
       }
       // A large request that is still draining is progress too.
@@ -194,12 +197,12 @@ export class Connection {
       read = stream.bytesRead
       unsent = queued
       if (progressed) {
-        reported = false
+        this.isSilent = false
         return 0
       }
       if (quietMs >= giveUpMs) this.close(new Error(`no reply within ${giveUpMs} ms`))
-      else if (quietMs >= timeoutMs && !reported) {
-        reported = true
+      else if (quietMs >= timeoutMs && !this.isSilent) {
+        this.isSilent = true
         this.listener.silent?.(new Error(`no reply within ${timeoutMs} ms`))
       }
       return quietMs

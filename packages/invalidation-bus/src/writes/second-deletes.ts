@@ -28,6 +28,8 @@ export class SecondDeletes {
   private readonly renewal: NodeJS.Timeout | undefined
   private isClaiming = false
   private isClosed = false
+  /** Guarded writes that have not been followed by their invalidation yet. */
+  writing = 0
 
   constructor(
     private readonly deleteKeys: (keys: readonly string[]) => Promise<void>,
@@ -44,6 +46,7 @@ export class SecondDeletes {
     invalidate: () => Promise<void>,
   ): Promise<Guarded<R>> {
     const task = this.open(keys, delayMs)
+    this.writing++
     if (this.ledger) await this.book(task, HOLD_MS)
     let outcome: { result: R } | { error: unknown }
     try {
@@ -53,6 +56,7 @@ export class SecondDeletes {
     }
     const writtenAt = now()
     const invalidation = await invalidate().then(ignore, (error: unknown) => error)
+    this.writing--
     if (delayMs > 0) this.arm(task, writtenAt + delayMs, invalidation === undefined)
     else this.finish(task, invalidation === undefined)
     return { ...outcome, invalidation }

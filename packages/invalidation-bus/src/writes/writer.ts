@@ -13,8 +13,8 @@ export const storeWithinMs = (bytes: number): number => 1000 + bytes / 2000
 export interface Change extends Item {
   /** How long Redis keeps the value. */
   readonly lifeMs?: number
-  /** The bytes to store. */
-  value?(trip: Trip): Buffer
+  /** The bytes to store, asked for each time it is sent. Without any it is a delete after all. */
+  value?(trip: Trip): Buffer | undefined
   /** The key has changed in Redis, or without a `trip` may not have. Strong nodes may not know yet. */
   landed?(trip: Trip | undefined): void
 }
