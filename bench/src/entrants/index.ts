@@ -1,0 +1,28 @@
+import type { Open, Setting } from './entrant.ts'
+
+interface Entrant {
+  /** The settings worth trying, with and without Redis traffic. The fastest counts. */
+  settings(l1Only: boolean): Setting[]
+  /** Imported late, so that a process holds one entrant's code only. */
+  load(): Promise<{ open: Open }>
+}
+
+const PIPELINING = [{ autoPipelining: false }, { autoPipelining: true }]
+
+export const ENTRANTS = {
+  tierline: { settings: () => [{}], load: () => import('./tierline.ts') },
+  'layered-loader': {
+    settings: (l1Only) =>
+      l1Only
+        ? (['lru-map', 'lru-object', 'fifo-map', 'fifo-object'] as const).map((cacheType) => ({ cacheType }))
+        : (['lru-map', 'lru-object'] as const).flatMap((cacheType) => PIPELINING.map((on) => ({ cacheType, ...on }))),
+    load: () => import('./layered-loader.ts'),
+  },
+  // Objects in L1 are faster, but in 1.6.1 an entry that came from Redis then throws on its next read.
+  bentocache: { settings: (l1Only) => (l1Only ? [{ serialize: false }] : PIPELINING), load: () => import('./bentocache.ts') },
+  // Its client, node-redis, always pipelines.
+  cacheable: { settings: () => [{}], load: () => import('./cacheable.ts') },
+} satisfies Record<string, Entrant>
+
+export type EntrantName = keyof typeof ENTRANTS
+export const ENTRANT_NAMES = Object.keys(ENTRANTS) as EntrantName[]

@@ -1,0 +1,62 @@
+import { createCache, type Key, type Namespace, type NamespaceOptions, type ReadOptions } from '@tierline/core'
+import { redisOption, waitFor } from '@tierline/testkit'
+import type { Row } from '../records.ts'
+import type { CacheNode, NodeSpec, Open } from './entrant.ts'
+
+/** Tierline as built, on its defaults but for the size of L1 and the feature under test. */
+export const open: Open = async (spec) => {
+  if (!import.meta.resolve('@tierline/core').includes('/dist/')) throw new Error('Tierline must run from its build')
+  const { origin, feature } = spec
+  const cache = createCache({
+    redis: redisOption(spec.redis),
+    prefix: 'bench',
+    l1: { maxEntries: spec.l1Entries },
+    ...(feature === 'strong' && { consistency: 'strong' }),
+  })
+  await cache.ready()
+  const shops = cache.namespace<Row>('shop', namespaceOptions(spec))
+  if (feature === 'bloom') {
+    await shops.bloom.rebuild()
+    await waitFor(() => shops.get('absent').then(() => shops.stats().bloomRejections > 0))
+  }
+  const loadMany = async (keys: Key[]): Promise<Map<Key, Row>> =>
+    new Map((await origin.loadMany(keys)).map((row, index) => [keys[index], row]))
+  return {
+    read: (key) => shops.getOrLoad(key, origin.load),
+    readMany: (keys) => shops.getOrLoadMany(keys, loadMany),
+    set: (key, row) => shops.set(key, row),
+    invalidate: (key) => shops.invalidate(key),
+    peek: (key) => shops.peek(key),
+    close: () => cache.close(),
+    ...(await featureCalls(shops, spec)),
+  }
+}
+
+function namespaceOptions({ feature, keys }: NodeSpec): NamespaceOptions<Row> {
+  if (feature === 'namespace tags') return { tags: ['shops', 'catalogue'] }
+  if (feature === 'copy') return { copy: true }
+  if (feature === 'bloom') return { bloom: { capacity: 1_000_000, source: () => keys } }
+  return {}
+}
+
+async function featureCalls(shops: Namespace<Row>, { feature, origin }: NodeSpec): Promise<Partial<CacheNode>> {
+  switch (feature) {
+    case 'get':
+      return { read: (key) => shops.get(key) }
+    case 'update':
+      return { invalidate: (key) => shops.update(key, async () => {}) }
+    case 'call tags': {
+      // Built anew in each call, as callers write it. The last two characters make about 100 tags.
+      const tagged = (key: Key): ReadOptions<Row> => ({ tags: [String(key).slice(-2)] })
+      return { read: (key) => shops.getOrLoad(key, origin.load, tagged(key)) }
+    }
+    case 'wrap':
+      return { read: shops.wrap('find', origin.load) }
+    case 'keyv': {
+      const keyv = (await import('@tierline/core/keyv')).createKeyv<Row>(shops as Namespace)
+      return { read: (key) => keyv.get<Row>(key as string), set: (key, row) => keyv.set(key as string, row) }
+    }
+    default:
+      return {}
+  }
+}

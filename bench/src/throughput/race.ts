@@ -1,0 +1,102 @@
+import { mkdir } from 'node:fs/promises'
+import { join } from 'node:path'
+import type { ChildNode } from '@tierline/testkit'
+import { max, median, min } from 'simple-statistics'
+import { drive } from '../drive.ts'
+import type { Setting } from '../entrants/entrant.ts'
+import { ENTRANTS, type EntrantName } from '../entrants/index.ts'
+import { fork, withCleanup } from '../fork.ts'
+import { deploy } from '../redis.ts'
+import type { Usage } from './stopwatch.ts'
+import { SUITES, type SuiteName } from './suites.ts'
+
+export interface RaceOptions {
+  entrants: EntrantName[]
+  rounds: number
+  roundMs: number
+  /** A folder for CPU profiles. */
+  cpuProf?: string
+}
+
+/** An entrant's medians on its best setting. */
+export interface Score {
+  entrant: EntrantName
+  setting: Setting
+  opsPerSecond: number
+  slowest: number
+  fastest: number
+  nodeMicros: number
+  redisMicros: number
+}
+
+interface Contender {
+  entrant: EntrantName
+  setting: Setting
+  child: ChildNode
+  rounds: Usage[]
+}
+
+/** After this many rounds, a setting stops if it never came near the median of its entrant's best. */
+const HEATS = 2
+const NEAR = 0.85
+
+const rates = ({ rounds }: Contender): number[] => rounds.map(({ ops, ms }) => (ops / ms) * 1000)
+
+/**
+ * Runs one workload. Every setting of every entrant gets a new process and a new Redis, so none inherits compiled
+ * code, garbage or keys. They take turns, a round each, so that a slow spell of the machine falls on all of them.
+ */
+export function race(suite: SuiteName, name: string, options: RaceOptions): Promise<Score[]> {
+  const { peers, l1Only = false, cluster } = SUITES[suite][name]
+  const entrants = options.entrants.filter((entrant) => entrant === 'tierline' || (peers?.includes(entrant) ?? true))
+  const ask = <T>({ entrant, child }: Contender, method: string, ...args: unknown[]): Promise<T> =>
+    child.request<T>(method, ...args).catch((cause) => {
+      throw new Error(`${entrant} failed in ${name}: ${cause.message}`, { cause })
+    })
+
+  return withCleanup(async (defer) => {
+    const enter = async (entrant: EntrantName, setting: Setting): Promise<Contender> => {
+      const { settings } = await deploy(defer, cluster)
+      const child = await fork(new URL('contender.child.ts', import.meta.url), defer)
+      const contender = { entrant, setting, child, rounds: [] }
+      await ask(contender, 'prepare', suite, name, entrant, setting, settings)
+      await ask(contender, 'round', options.roundMs)
+      return contender
+    }
+    // Two at a time: starting and warming up are not timed, but a crowd would starve an entrant's timeouts.
+    const waiting = entrants.flatMap((entrant) =>
+      ENTRANTS[entrant].settings(l1Only).map((setting) => () => enter(entrant, setting)),
+    )
+    let field: Contender[] = []
+    await drive({ lanes: 2, until: { count: waiting.length }, call: async (at) => (field[at] = await waiting[at]()) })
+    const best = (entrant: EntrantName): Contender =>
+      field.filter((one) => one.entrant === entrant).sort((a, b) => median(rates(b)) - median(rates(a)))[0]
+
+    if (options.cpuProf) for (const contender of field) await ask(contender, 'startProfile')
+    for (let round = 0; round < options.rounds; round++) {
+      if (round === HEATS) field = field.filter((one) => max(rates(one)) >= median(rates(best(one.entrant))) * NEAR)
+      for (const one of round % 2 ? field.toReversed() : field)
+        one.rounds.push(await ask(one, 'round', options.roundMs))
+    }
+    const winners = entrants.map(best)
+    if (options.cpuProf) {
+      await mkdir(options.cpuProf, { recursive: true })
+      for (const one of winners)
+        await ask(one, 'writeProfile', join(options.cpuProf, `${name}.${one.entrant}.cpuprofile`))
+    }
+    return winners.map(score)
+  })
+}
+
+function score(contender: Contender): Score {
+  const { entrant, setting, rounds } = contender
+  return {
+    entrant,
+    setting,
+    opsPerSecond: median(rates(contender)),
+    slowest: min(rates(contender)),
+    fastest: max(rates(contender)),
+    nodeMicros: median(rounds.map(({ nodeMicros, ops }) => nodeMicros / ops)),
+    redisMicros: median(rounds.map(({ redisMicros, ops }) => redisMicros / ops)),
+  }
+}

@@ -1,0 +1,98 @@
+import assert from 'node:assert/strict'
+import { setImmediate } from 'node:timers/promises'
+import type { Key } from '@tierline/core'
+import { drive } from '../drive.ts'
+import type { CacheNode } from '../entrants/entrant.ts'
+import { keyOf, type Row } from '../records.ts'
+import type { Script, Stage } from './stage.ts'
+
+/** Makes the timed part of a round, which resolves to the number of keys read. */
+type Reading = (stage: Stage, node: CacheNode) => (ms: number) => Promise<number>
+
+/** Reads one key a call, going round all of them. */
+export const singly: Reading = ({ keys, scene }, node) => {
+  let from = 0
+  return async (ms) => {
+    const done = await drive({
+      lanes: scene.lanes,
+      until: { ms },
+      from,
+      call: (step) => node.read(keys[step % keys.length]),
+      accept: (row, step) => row?.id === step % keys.length,
+    })
+    from = (from + done) % keys.length
+    return done
+  }
+}
+
+/** Reads `size` keys a call. */
+export const inBatches =
+  (size: number): Reading =>
+  ({ keys, scene }, node) => {
+    const batches = Array.from({ length: keys.length / size }, (_, at) => keys.slice(at * size, (at + 1) * size))
+    const accept = (rows: { values(): Iterable<Row | undefined> }, step: number): boolean => {
+      let sum = 0
+      for (const row of rows.values()) sum += row?.id ?? Number.NaN
+      return sum === size * ((step % batches.length) * size + (size - 1) / 2)
+    }
+    const call = (step: number) => node.readMany(batches[step % batches.length])
+    return async (ms) => size * (await drive({ lanes: scene.lanes, until: { ms }, call, accept }))
+  }
+
+/** Reads L1 with no `await`. */
+export const peeking: Reading = ({ keys }, node) => {
+  const call = (): Promise<void> => {
+    for (let id = 0; id < keys.length; id++) if (node.peek(keys[id])?.id !== id) throw new Error(`L1 lost key ${id}`)
+    return setImmediate()
+  }
+  return async (ms) => keys.length * (await drive({ lanes: 1, until: { ms }, call }))
+}
+
+/** Hits in one tier. Redis's own count of keys found shows which tier served them. */
+export const hits =
+  (tier: 'l1' | 'l2', reading: Reading = singly): Script =>
+  async (stage) => {
+    const node = await stage.open()
+    await stage.fill(node)
+    const read = reading(stage, node)
+    const loads = stage.loads
+    return async (ms) => {
+      await stage.stopwatch.time(() => read(ms))
+      const { ops, redisHits } = stage.stopwatch.usage
+      const fromRedis = `Redis served ${redisHits} of ${ops} reads`
+      // The margins are for heartbeats, and for the few keys that a small L1 keeps.
+      if (tier === 'l1') assert(redisHits <= 50 + ops / 10_000, fromRedis)
+      else assert(redisHits >= ops * 0.98 - stage.scene.l1Entries, fromRedis)
+      assert.equal(stage.loads, loads, 'A hit reached the origin')
+      await stage.checkSample(node)
+    }
+  }
+
+/** Keys that no tier has seen: each is loaded once, and must then be in Redis. */
+export const misses: Script = async (stage) => {
+  const node = await stage.open()
+  let unused = 0
+  return async (ms) => {
+    await stage.repeat(ms, async () => {
+      stage.store(
+        stage.rows.map(() => keyOf(unused++)),
+        stage.rows,
+      )
+      const loads = stage.loads
+      await stage.stopwatch.time(() => stage.readAll(node))
+      assert.equal(stage.loads - loads, stage.keys.length, 'Each miss is one load')
+    })
+    await stage.checkRedis()
+  }
+}
+
+/** Keys that do not exist, which a Bloom filter keeps from the origin. */
+export const rejections: Script = async (stage) => {
+  const node = await stage.open()
+  const absent: Key[] = stage.keys.map((key) => `no-${key}`)
+  return async (ms) => {
+    const call = (step: number) => node.read(absent[step % absent.length])
+    await stage.stopwatch.time(() => drive({ lanes: 1, until: { ms }, call, accept: (row) => row === undefined }))
+    assert(stage.loads <= absent.length / 100, `${stage.loads} missing keys reached the origin`)
+  }
+}

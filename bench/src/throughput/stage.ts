@@ -1,0 +1,114 @@
+import assert from 'node:assert/strict'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Key } from '@tierline/core'
+import { drive } from '../drive.ts'
+import type { CacheNode, Feature, NodeSpec, Origin } from '../entrants/entrant.ts'
+import { keyOf, makeRows, type Row, type Shape } from '../records.ts'
+import type { Stopwatch } from './stopwatch.ts'
+
+/** The data of a workload, and how its nodes are set up. */
+export interface Scene extends Shape {
+  keys: number
+  l1Entries: number
+  /** Operations in flight. */
+  lanes: number
+  originMs?: number
+  feature?: Feature
+}
+
+/** Plays one round of about `ms`, and throws if a result is wrong. */
+export type Round = (ms: number) => Promise<void>
+
+/** Prepares a workload. */
+export type Script = (stage: Stage) => Promise<Round>
+
+type Opener = (spec: Omit<NodeSpec, 'redis'>) => Promise<CacheNode>
+
+/** Values compared in full after a round, at most. */
+const SAMPLES = 100
+/** A round with much preparing ends once it has taken this many times its length. */
+const LONGEST_ROUND = 2
+
+/** What a workload works with in one entrant's process: rows, an origin that counts its loads, nodes and a clock. */
+export class Stage {
+  loads = 0
+  /** What the origin holds now. `keys[i]` names `rows[i]`. */
+  keys: Key[] = []
+  rows: Row[] = []
+  #table = new Map<Key, Row>()
+  readonly #origin: Origin
+
+  constructor(
+    readonly scene: Scene,
+    readonly stopwatch: Stopwatch,
+    private readonly opener: Opener,
+  ) {
+    const rows = makeRows(scene.keys, scene)
+    this.store(
+      rows.map(({ id }) => (scene.feature === 'numeric keys' ? id : keyOf(id))),
+      rows,
+    )
+    const find = (key: Key): Row => {
+      this.loads++
+      return this.#table.get(key) as Row
+    }
+    const load: Origin['load'] = scene.originMs ? (key) => sleep(scene.originMs, find(key)) : async (key) => find(key)
+    this.#origin = { load, loadMany: async (keys) => keys.map(find) }
+  }
+
+  /** Replaces what the origin holds. */
+  store(keys: Key[], rows: Row[]): void {
+    this.keys = keys
+    this.rows = rows
+    this.#table = new Map(keys.map((key, index) => [key, rows[index]]))
+  }
+
+  open(): Promise<CacheNode> {
+    const { l1Entries, feature } = this.scene
+    return this.opener({ l1Entries, feature, origin: this.#origin, keys: this.keys })
+  }
+
+  /** Reads every key once. */
+  readAll(node: CacheNode): Promise<number> {
+    const { keys, scene } = this
+    return drive({
+      lanes: scene.lanes > 1 ? scene.lanes : 64,
+      until: { count: keys.length },
+      call: (id) => node.read(keys[id]),
+      accept: (row, id) => row?.id === id,
+    })
+  }
+
+  /** Puts every row in Redis, and in L1 as far as it fits. */
+  async fill(node: CacheNode): Promise<void> {
+    const { keys, rows, scene } = this
+    const loadsNothing = scene.feature === 'get' || scene.feature === 'keyv'
+    if (loadsNothing)
+      await drive({ lanes: 64, until: { count: keys.length }, call: (id) => node.set(keys[id], rows[id]) })
+    await this.readAll(node)
+  }
+
+  /** Checks that a spread of keys, the last among them, reads back whole and without a load. */
+  async checkSample(node: CacheNode): Promise<void> {
+    const loads = this.loads
+    const stride = Math.ceil(this.keys.length / Math.min(SAMPLES, 1e6 / (this.scene.bytes ?? 1)))
+    for (let id = this.keys.length - 1; id >= 0; id -= stride) {
+      assert.deepEqual(await node.read(this.keys[id]), this.rows[id])
+    }
+    assert.equal(this.loads, loads, 'Keys that should be cached were loaded')
+  }
+
+  /** The same through a new node, whose answers can only come from Redis. */
+  async checkRedis(): Promise<void> {
+    const witness = await this.open()
+    await this.checkSample(witness)
+    await witness.close()
+  }
+
+  /** Repeats a pass over the keys until the round is over. */
+  async repeat(ms: number, pass: () => Promise<void>): Promise<void> {
+    const deadline = performance.now() + ms * LONGEST_ROUND
+    do await pass()
+    while (this.stopwatch.usage.ms < ms && performance.now() < deadline)
+  }
+}

@@ -1,0 +1,75 @@
+import { geometricMean } from 'simple-statistics'
+import type { Setting } from '../entrants/entrant.ts'
+import { ENTRANT_NAMES } from '../entrants/index.ts'
+import { compact, figure, table, times, verdict } from '../report.ts'
+import type { Score } from './race.ts'
+import type { Workload } from './suites.ts'
+
+export interface Result {
+  workload: Workload
+  scores: Score[]
+}
+
+const NONE = '-'
+const MEAN_TARGET = 2
+
+const ours = ({ scores }: Result): Score | undefined => scores.find(({ entrant }) => entrant === 'tierline')
+const fastestPeer = ({ scores }: Result): Score | undefined =>
+  scores.filter(({ entrant }) => entrant !== 'tierline').sort((a, b) => b.opsPerSecond - a.opsPerSecond)[0]
+
+function ratio(result: Result): number | undefined {
+  const [tierline, peer] = [ours(result), fastestPeer(result)]
+  return tierline && peer && tierline.opsPerSecond / peer.opsPerSecond
+}
+
+function judge(measured: number | undefined, target: number | undefined): string[] {
+  const shown = measured ? times(measured) : NONE
+  return target ? [shown, `${target}x`, measured ? verdict(measured >= target) : NONE] : [shown]
+}
+
+function describe({ cacheType, autoPipelining }: Setting): string[] {
+  return [cacheType, autoPipelining && 'auto-pipelining'].filter((part) => typeof part === 'string')
+}
+
+/** Operations a second for each entrant, and Tierline's ratio to the fastest peer. */
+export function speedTable(results: Result[]): string {
+  const entrants = ENTRANT_NAMES.filter((name) => results.some(({ scores }) => scores.some((s) => s.entrant === name)))
+  const hasTargets = results.some(({ workload }) => workload.target)
+  const rows = results.map((result) => [
+    result.workload.title,
+    ...entrants.map((name) => {
+      const score = result.scores.find(({ entrant }) => entrant === name)
+      return score ? compact(score.opsPerSecond) : NONE
+    }),
+    ...judge(ratio(result), result.workload.target),
+  ])
+  const ratios = results.flatMap((result) => ratio(result) ?? [])
+  if (hasTargets && ratios.length > 1) {
+    rows.push([
+      `Geometric mean of ${ratios.length}`,
+      ...entrants.map(() => ''),
+      ...judge(geometricMean(ratios), MEAN_TARGET),
+    ])
+  }
+  return table(['Operations a second', ...entrants, 'Ratio', ...(hasTargets ? ['Target', 'Result'] : [])], rows)
+}
+
+/** Processor time per operation and the range of the rounds, for Tierline and the fastest peer. */
+export function costTable(results: Result[]): string {
+  const cells = (score: Score | undefined): string[] =>
+    score
+      ? [
+          figure(score.nodeMicros),
+          score.redisMicros.toFixed(2),
+          `${compact(score.slowest)} to ${compact(score.fastest)}`,
+        ]
+      : [NONE, NONE, NONE]
+  return table(
+    ['CPU µs per operation', 'Node', 'Redis', 'Rounds, ops/s', 'Peer: Node', 'Redis', 'Rounds, ops/s', 'Fastest peer'],
+    results.map((result) => {
+      const peer = fastestPeer(result)
+      const name = peer ? [peer.entrant, ...describe(peer.setting)].join(', ') : NONE
+      return [result.workload.title, ...cells(ours(result)), ...cells(peer), name]
+    }),
+  )
+}
