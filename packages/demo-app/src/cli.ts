@@ -42,7 +42,6 @@ async function withDemo(options: DemoOptions, use: (demo: Demo) => Promise<boole
     if (!(await use(demo))) process.exitCode = 1
   } finally {
     await demo.stop().catch((error) => console.error(causeOf(error)))
-    if (signal.aborted) console.error('Stopped.')
   }
 }
 
@@ -88,7 +87,9 @@ Environment:
   DATABASE_URL  a PostgreSQL to use, in place of the embedded one`,
   )
   .showHelpAfterError('See ./scripts/demo --help.')
-  .action(serve)
+  .argument('[command]', 'without one, the demo runs until Ctrl-C')
+  .usage('[options] [command]')
+  .action((unknown) => (unknown ? program.error(`error: unknown command '${unknown}'`) : serve()))
 program
   .command('replay')
   .description('play a trace with writes mixed in, and report hits, queries and stale reads')
@@ -101,7 +102,10 @@ program
   .addArgument(new Argument('[name]', 'the drill').choices(DRILLS.map(({ name }) => name)))
   .action(runDrills)
 
-program.parseAsync().catch((error) => {
-  if (!signal.aborted) console.error(causeOf(error))
-  process.exitCode = signal.aborted ? 128 + constants.signals[signal.reason as NodeJS.Signals] : 1
-})
+program
+  .parseAsync()
+  .catch((error) => {
+    if (!signal.aborted) console.error(causeOf(error))
+    process.exitCode = signal.aborted ? 128 + constants.signals[signal.reason as NodeJS.Signals] : 1
+  })
+  .finally(() => signal.aborted && console.error('Stopped.'))

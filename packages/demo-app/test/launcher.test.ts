@@ -53,6 +53,7 @@ describe('a clear message', () => {
   test.each([
     [[], { PORT: 'eighty' }, /PORT must be a port number/],
     [['--replicas', '0'], {}, /whole number from 1 to 32/],
+    [['dril'], {}, /unknown command 'dril'/],
     [['drill', 'hotkey'], {}, /Allowed choices are missing-ids, hot-key/],
   ])('for %j with %j', async (args, env, message) => {
     expect(await runCli(args, env).ended).toEqual({ code: 1, output: expect.stringMatching(message) })

@@ -1,6 +1,8 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
 import { waitFor } from '@tierline/testkit'
 import { Client } from 'undici'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { type Demo, replay, startDemo } from '../src/index.ts'
 import { send } from './support/http.ts'
 
@@ -109,6 +111,21 @@ test('a replay accounts for every read, beyond the seeded shops too', async () =
   expect(l1 + l2 + origin).toBe(1000)
   expect(report.queries).toBeGreaterThanOrEqual(20 + 50)
   expect(report.queries).toBeLessThanOrEqual(origin + 50)
+})
+
+test('a replay fails on a replica that never drops a shop', async () => {
+  const [real] = demo.replicas()
+  const kept = (await send(`${real.url}/shops/7`)).body
+  const server = createServer(async ({ method, url }, response) => {
+    const shop = method === 'GET' ? kept : (await send(`${real.url}${url}`, { method, body: { name: 'New' } })).body
+    response.end(JSON.stringify(shop))
+  }).listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  onTestFinished(() => void server.close())
+  const forgetful = { ...real, url: `http://127.0.0.1:${server.address().port}` }
+  const report = await replay({ ...demo, replicas: () => [forgetful] }, Array(100).fill(7), { writePercent: 100 })
+  expect(report).toMatchObject({ passed: false, errors: 0 })
+  expect(report.staleness.onWriter).toBeGreaterThan(0)
 })
 
 test('a replica that is killed is replaced, and reads go on', async () => {

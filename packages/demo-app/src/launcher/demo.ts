@@ -45,7 +45,7 @@ export async function startDemo(options: DemoOptions = {}): Promise<Demo> {
     // First, so that a port in use is told at once.
     const shared = await openSharedPort(port, list)
     onStop(shared.close)
-    const servers = await provideServers(options, onStop)
+    const servers = await provideServers(options, onStop, signal)
     signal?.throwIfAborted()
     const started = new ReplicaSet(servers, log)
     set = started

@@ -17,7 +17,7 @@ export interface Servers {
 }
 
 /** Starts the servers that were not given, and checks those that were. From those it later removes its own data. */
-export async function provideServers(given: Partial<Storage>, onStop: OnStop): Promise<Servers> {
+export async function provideServers(given: Partial<Storage>, onStop: OnStop, signal?: AbortSignal): Promise<Servers> {
   const storage = { redisUrl: '', databaseUrl: '', runId: randomBytes(6).toString('hex') }
   let ownRedis: RedisSwitch | undefined
 
@@ -40,7 +40,7 @@ export async function provideServers(given: Partial<Storage>, onStop: OnStop): P
   } else {
     const worker = new Worker(builtFile('database-worker.mjs'))
     onStop(() => worker.terminate())
-    storage.databaseUrl = (await once(worker, 'message'))[0]
+    storage.databaseUrl = (await once(worker, 'message', { signal }))[0]
   }
   return { storage, ownRedis }
 }

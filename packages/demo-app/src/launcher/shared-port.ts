@@ -13,7 +13,7 @@ export interface SharedPort {
 /** Gives each request to the next replica. `node:cluster` deals out connections, so a browser would meet only one. */
 export async function openSharedPort(port: number, replicas: () => Replica[]): Promise<SharedPort> {
   const agent = new Agent({ keepAlive: true, timeout: 30_000 })
-  const proxy = createProxyServer({ agent })
+  const proxy = createProxyServer({ agent, proxyTimeout: 60_000 })
   let turn = 0
 
   function forward(request: IncomingMessage, response: ServerResponse, candidates: Replica[]): void {

@@ -30,7 +30,7 @@ export class Registry {
          ON CONFLICT (url) DO UPDATE SET name = $2, token = $3, seen_at = now()`,
         [url, name, this.token],
       )
-    await this.pool.query(`DELETE FROM ${this.schema}.replicas WHERE name = $1 AND NOT ${ALIVE}`, [name])
+    await this.pool.query(`DELETE FROM ${this.schema}.replicas WHERE name = $1 OR NOT ${ALIVE}`, [name])
     await announce()
     this.timer = setInterval(() => {
       // While the database is away the dashboard says so. The next round tries again.
@@ -53,12 +53,13 @@ export class Registry {
     return rows
   }
 
-  /** Runs one drill at a time across all replicas. The turn of a replica that died passes on. */
+  /** Runs one drill at a time across all replicas. A turn that its replica could not give back passes on. */
   async takeDrillTurn<T>(drill: () => Promise<T>): Promise<T> {
     const { rowCount } = await this.pool.query(
-      `INSERT INTO ${this.schema}.running_drill AS turn (replica_token) VALUES ($1)
-       ON CONFLICT (only_row) DO UPDATE SET replica_token = $1
-       WHERE turn.replica_token NOT IN (SELECT token FROM ${this.schema}.replicas WHERE ${ALIVE})`,
+      `INSERT INTO ${this.schema}.running_drill AS turn (replica_token, taken_at) VALUES ($1, now())
+       ON CONFLICT (only_row) DO UPDATE SET replica_token = $1, taken_at = now()
+       WHERE turn.taken_at < now() - interval '2 minutes'
+         OR turn.replica_token NOT IN (SELECT token FROM ${this.schema}.replicas WHERE ${ALIVE})`,
       [this.token],
     )
     if (rowCount === 0) throw new HttpError(409, 'Another drill is running. Try again when it has ended')

@@ -11,7 +11,7 @@ export async function createSchema(pool: pg.Pool, schema: string): Promise<void>
       url text PRIMARY KEY, name text NOT NULL, token text NOT NULL, seen_at timestamptz NOT NULL
     );
     CREATE TABLE IF NOT EXISTS ${schema}.running_drill (
-      only_row boolean PRIMARY KEY DEFAULT true, replica_token text NOT NULL
+      only_row boolean PRIMARY KEY DEFAULT true, replica_token text NOT NULL, taken_at timestamptz NOT NULL
     );
     ${createShopsSql(`${schema}.shops`)};
     ${seedShopsSql(`${schema}.shops`, SEEDED_SHOPS)}`)
