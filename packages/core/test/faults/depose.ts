@@ -1,0 +1,25 @@
+import { type SentinelDeployment, waitFor } from '@tierline/testkit'
+
+/**
+ * Fails over, but keeps the old primary acting as one until `demote`. By default Sentinel leaves it so for some seconds,
+ * and for as long as it cannot reach it.
+ */
+export async function depose(sentinel: SentinelDeployment) {
+  const { primary, replica } = await sentinel.settled()
+  const proofs = async () => (await replica.client.keys('*lineage*')).length
+  const earlierProofs = await proofs()
+  await primary.client.call('ACL', 'SETUSER', 'default', '-slaveof', '-replicaof')
+  await waitFor(() => sentinel.sentinels[0].client.call('SENTINEL', 'FAILOVER', sentinel.options.name))
+  for (const { client } of sentinel.sentinels) {
+    const named = () => client.call('SENTINEL', 'GET-MASTER-ADDR-BY-NAME', sentinel.options.name)
+    await waitFor(async () => String(await named()).endsWith(`,${replica.port}`))
+  }
+  return {
+    /** Resolves once a node has proved that the new primary lacks nothing, within the time that Sentinel would leave. */
+    handedOver: () => waitFor(async () => (await proofs()) > earlierProofs, { timeout: 8000 }),
+    async demote() {
+      await primary.client.call('ACL', 'SETUSER', 'default', '+@all')
+      await sentinel.settled()
+    },
+  }
+}

@@ -1,0 +1,71 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { forkNode, type RedisServer, waitFor } from '@tierline/testkit'
+import { describe, expect } from 'vitest'
+import { BOOKINGS, PREFIX, test } from './fixture.ts'
+
+const forkWriter = (redis: RedisServer) =>
+  forkNode(new URL('./writer.child.ts', import.meta.url), { args: [redis.url, PREFIX] })
+const allDone = (redis: RedisServer) => waitFor(async () => (await redis.client.exists(BOOKINGS)) === 0)
+
+describe.concurrent('double delete', () => {
+  test('update books before its write, deletes after it, and again after the delay', async ({ redis, join }) => {
+    const [writer, reader] = await Promise.all([join(), join()])
+    let writtenAt = 0
+    const write = async () => {
+      expect(await redis.client.zcard(BOOKINGS)).toBe(1)
+      writtenAt = performance.now()
+      return 'result'
+    }
+    expect(await writer.bus.update('key', write)).toBe('result')
+    await waitFor(() => reader.keys().length === 2)
+    expect(performance.now() - writtenAt).toBeGreaterThan(395)
+    await allDone(redis)
+    expect(reader.keys()).toEqual(['key', 'key'])
+  })
+
+  test('update invalidates also if its write throws', async ({ join }) => {
+    const [writer, reader] = await Promise.all([join(), join()])
+    const failure = new Error('lost the database')
+    await expect(writer.bus.update('key', () => Promise.reject(failure))).rejects.toBe(failure)
+    await waitFor(() => reader.keys().length === 2)
+  })
+
+  test('no other node deletes for a writer that is only slow', async ({ redis, join }) => {
+    const [writer, reader] = await Promise.all([join(), join()])
+    const heardDuring = await writer.bus.update('key', () => sleep(4500).then(reader.keys), { doubleDelete: false })
+    await allDone(redis)
+    expect([heardDuring, reader.keys()]).toEqual([[], ['key']])
+  })
+
+  test.for(['update', 'invalidate'])('survives a writer that is killed after %s', async (method, { redis, join }) => {
+    const [writer, reader] = await Promise.all([forkWriter(redis), join()])
+    await writer.request(method, 'key', '1s')
+    await writer.kill()
+    await redis.client.set('app:key', 'from a lagging replica')
+    await waitFor(async () => reader.keys().length === 2 && !(await redis.client.exists('app:key')), { timeout: 5000 })
+    await allDone(redis)
+  })
+
+  test('survives a writer that is killed inside update, and is done once among several nodes', async ({
+    redis,
+    join,
+  }) => {
+    const [writer, ...readers] = await Promise.all([forkWriter(redis), join(), join(), join()])
+    await writer.request('hangInUpdate', 'key')
+    await writer.kill()
+    await waitFor(() => readers.every((reader) => reader.keys().length > 0), { timeout: 5000 })
+    await allDone(redis)
+    expect(readers.map((reader) => reader.keys())).toEqual([['key'], ['key'], ['key']])
+  })
+
+  test('keeps a long delay when its writer closes and exits', async ({ redis, join }) => {
+    const [writer, reader] = await Promise.all([forkWriter(redis), join()])
+    const startedAt = performance.now()
+    await writer.request('invalidate', 'key', '4s')
+    await writer.request('close')
+    writer.process.disconnect()
+    await writer.exited
+    await waitFor(() => reader.keys().length === 2)
+    expect(performance.now() - startedAt).toBeGreaterThan(3950)
+  })
+})
