@@ -1,0 +1,55 @@
+import { type CacheEvent, createCache, type Immutable, type Tier } from '@tierline/core'
+import { expectTypeOf } from 'vitest'
+
+interface Shop {
+  name: string
+  opened: Date
+  labels: string[]
+  stock: Map<string, { count: number }>
+  owners: Set<number>
+}
+
+declare const shop: Shop
+declare function findShop(id: number): Promise<Shop | null>
+
+const cache = createCache()
+const shops = cache.namespace<Shop>('shop')
+
+const read = await shops.getOrLoad(1, () => shop)
+// @ts-expect-error A field is read-only.
+read.name = 'other'
+// @ts-expect-error So is an array.
+read.labels.push('new')
+// @ts-expect-error So is a Map.
+read.stock.clear()
+// @ts-expect-error So is a Set.
+read.owners.add(1)
+// @ts-expect-error So is what a Map holds.
+for (const item of read.stock.values()) item.count++
+
+// What was read can be written back.
+await shops.set(1, read)
+// @ts-expect-error A namespace holds its own type.
+await shops.set(1, 'text')
+// @ts-expect-error So its loaders must give that type.
+await shops.getOrLoad(1, () => 'text')
+// @ts-expect-error And so must its fallbacks.
+await shops.getOrLoad(1, () => shop, { fallback: () => 'text' })
+// @ts-expect-error A key is a string or a number.
+await shops.get({ id: 1 })
+// @ts-expect-error Only the cache can be closed.
+shops.close()
+
+expectTypeOf(await shops.getOrLoad(1, findShop)).toEqualTypeOf<Immutable<Shop> | null>()
+expectTypeOf(await shops.get(1)).toEqualTypeOf<Immutable<Shop> | null | undefined>()
+expectTypeOf(shops.peek(1)).toEqualTypeOf<Immutable<Shop> | null | undefined>()
+expectTypeOf(await cache.getOrLoad('k', async () => [1])).toEqualTypeOf<readonly number[]>()
+expectTypeOf(await shops.update(1, async () => 5)).toEqualTypeOf<number>()
+
+const many = await shops.getOrLoadMany([1, 2].map(Number), (ids) => new Map(ids.map((id) => [id * 1, shop])))
+expectTypeOf(many).toEqualTypeOf<Map<number, Immutable<Shop> | undefined>>()
+
+cache.on('read', (event) => expectTypeOf(event.tier).toEqualTypeOf<Tier>())
+cache.on('*', (event) => expectTypeOf(event).toEqualTypeOf<CacheEvent>())
+// @ts-expect-error There is no such event.
+cache.on('hit', () => {})

@@ -1,0 +1,60 @@
+import { waitFor } from '@tierline/testkit'
+import { expect } from 'vitest'
+import type { FleetTest } from '../support/fleet.ts'
+import { each, outlive, range, trace } from '../support/reads.ts'
+
+export function bounds(test: FleetTest) {
+  test('all namespaces share maxEntries, and a value just written is still in L1', async ({ fleet }) => {
+    const cache = await fleet.node({ l1: { maxEntries: 20 } })
+    for (const name of ['a', 'b', 'c']) await cache.namespace(name).getOrLoadMany(range(30), each('v'))
+    await cache.set('newest', 'v')
+    expect(cache.stats()).toMatchObject({ l1Entries: 20, evictions: 71 })
+    expect(cache.peek('newest')).toBe('v')
+  })
+
+  test('maxBytes holds, and a value over all of it does not leave an older one behind', async ({ fleet }) => {
+    const cache = await fleet.node({ l1: { maxBytes: 50_000 } })
+    for (const key of range(20)) {
+      await cache.set(key, 'x'.repeat(10_000))
+      expect(cache.stats().l1Bytes).toBeLessThanOrEqual(50_000)
+    }
+    await cache.set(19, 'y'.repeat(100_000))
+    expect(cache.peek(19)).toBeUndefined()
+    expect(cache.stats().l1Entries).toBeGreaterThan(0)
+    expect(await cache.get(19)).toBe(fleet.deployment && 'y'.repeat(100_000))
+  })
+
+  test('l1.ttl caps the time in L1, and leaves L2 alone', async ({ fleet }) => {
+    const cache = await fleet.node({ l1: { ttl: 50 } })
+    await Promise.all([cache.set('set', 'v'), cache.getOrLoad('loaded', () => 'v')])
+    await outlive(50)
+    for (const key of ['set', 'loaded']) {
+      expect(cache.peek(key)).toBeUndefined()
+      expect(await trace(cache, key, () => 'v')).toEqual(['v', fleet.deployment ? 'l2' : 'origin'])
+    }
+  })
+
+  test('B first reads an entry just before it expires: it expires on B on time', async ({ fleet }) => {
+    const [a, b] = await fleet.nodes(2, { jitter: 0 })
+    let ttl = 200
+    // Tried again with a longer life if the machine was too slow for the read to be in time.
+    const expiresBy = await waitFor(async () => {
+      ttl *= 2
+      await a.set('k', 'v', { ttl })
+      const time = performance.now() + ttl
+      await outlive(ttl * 0.6)
+      return (await b.get('k')) === 'v' && time
+    })
+    await outlive(expiresBy + ttl * 0.05 - performance.now())
+    expect([b.peek('k'), await b.get('k')]).toEqual([undefined, undefined])
+  })
+
+  test('invalidation and clear give back the room in L1', async ({ fleet }) => {
+    const cache = await fleet.node()
+    await cache.getOrLoadMany(range(10), each('v'))
+    await cache.invalidate(range(4))
+    expect(cache.stats().l1Entries).toBe(6)
+    await cache.clear()
+    expect(cache.stats()).toMatchObject({ l1Entries: 0, l1Bytes: 0, evictions: 0 })
+  })
+}

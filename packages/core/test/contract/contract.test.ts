@@ -1,0 +1,50 @@
+import { findValkey, startCluster, startRedis, startSentinel } from '@tierline/testkit'
+import { describe, vi } from 'vitest'
+import { testOn } from '../support/fleet.ts'
+import { acrossNodes } from './across-nodes.ts'
+import { batches } from './batches.ts'
+import { bounds } from './bounds.ts'
+import { bulkInvalidation } from './bulk-invalidation.ts'
+import { fencing } from './fencing.ts'
+import { filters } from './filters.ts'
+import { lifetimes } from './lifetimes.ts'
+import { names } from './names.ts'
+import { oneLoad } from './one-load.ts'
+import { oneValue } from './one-value.ts'
+import { reads } from './reads.ts'
+import { versions } from './versions.ts'
+import { writes } from './writes.ts'
+
+vi.setConfig({ maxConcurrency: 10 })
+
+const TOPOLOGIES = {
+  'in-process': undefined,
+  Redis: () => startRedis(),
+  Valkey: () => startRedis({ binary: findValkey() }),
+  Sentinel: () => startSentinel(),
+  Cluster: () => startCluster({ nodeTimeout: 15_000 }),
+}
+
+const CHAPTERS = {
+  reads,
+  batches,
+  writes,
+  'G1 and G2, fencing': fencing,
+  'G4, one load': oneLoad,
+  'G9, one value': oneValue,
+  'G10, bounds': bounds,
+  lifetimes,
+  versions,
+  'tags and clear': bulkInvalidation,
+  'Bloom filter': filters,
+  names,
+}
+
+for (const [topology, start] of Object.entries(TOPOLOGIES)) {
+  describe(topology, () => {
+    const test = testOn(start)
+    // In-process, every "node" of a fleet is the one cache, so the same promises are checked.
+    const chapters = start === undefined ? CHAPTERS : { ...CHAPTERS, 'through Redis': acrossNodes }
+    for (const [title, chapter] of Object.entries(chapters)) describe.concurrent(title, () => chapter(test))
+  })
+}
