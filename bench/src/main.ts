@@ -1,7 +1,11 @@
 import { resolve } from 'node:path'
 import { Command, InvalidArgumentError } from 'commander'
 import { ENTRANT_NAMES } from './entrants/index.ts'
+import { latency } from './latency/latency.ts'
+import { memory } from './memory/memory.ts'
+import { soak } from './memory/soak.ts'
 import { describeMachine } from './report.ts'
+import { shield } from './shield/shield.ts'
 import { runSuite } from './throughput/run.ts'
 import { SUITES, type SuiteName } from './throughput/suites.ts'
 
@@ -15,6 +19,13 @@ function positive(text: string): number {
 function count(text: string): number {
   if (Number.isInteger(positive(text))) return Number(text)
   throw new InvalidArgumentError('It must be a whole number.')
+}
+
+const counts = (list: string): number[] => list.split(',').map(count)
+
+function hundreds(text: string): number {
+  if (count(text) % 100 === 0) return Number(text)
+  throw new InvalidArgumentError('It must be a multiple of 100.')
 }
 
 function someOf(names: string[]): (list: string) => string[] {
@@ -49,5 +60,35 @@ function addSuite(suite: SuiteName, description: string, rounds: number, roundMs
 
 addSuite('main', 'the nine workloads beside three peers (the default)', 5, 400)
 addSuite('breadth', 'other calls, options, topologies and sizes', 3, 200)
+
+program
+  .command('latency')
+  .description('how soon an invalidation arrives, and the cost of a write in strong mode')
+  .option('--processes <list>', 'numbers of listening processes', counts, [3, 20])
+  .option('--nodes <list>', 'numbers of nodes around a write', counts, [3, 10, 50])
+  .option('--samples <count>', 'samples for each row', count, 1000)
+  .action((options) => print(() => latency(options)))
+
+program
+  .command('memory')
+  .description("L1's overhead and speed when large, and maxBytes against the heap")
+  .option('--entries <count>', 'size of the large L1', hundreds, 1_000_000)
+  .option('--max-bytes <bytes>', 'the bound to compare with the heap', count, 32_000_000)
+  .option('-t, --round-ms <ms>', 'time for each operation', count, 1000)
+  .action((options) => print(() => memory(options)))
+
+program
+  .command('soak')
+  .description('whether the heap and Redis stay flat under a steady mix of calls')
+  .option('--minutes <minutes>', 'length of the run', positive, 10)
+  .option('--rate <count>', 'operations a second', count, 1000)
+  .action((options) => print(() => soak(options)))
+
+program
+  .command('shield')
+  .description('a full-size Bloom filter, and a flood of missing keys')
+  .option('--keys <count>', 'keys in the filter', count, 10_000_000)
+  .option('--flood <count>', 'missing keys to ask for', count, 1_000_000)
+  .action((options) => print(() => shield(options)))
 
 await program.parseAsync()

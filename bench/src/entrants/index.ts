@@ -19,7 +19,10 @@ export const ENTRANTS = {
     load: () => import('./layered-loader.ts'),
   },
   // Objects in L1 are faster, but in 1.6.1 an entry that came from Redis then throws on its next read.
-  bentocache: { settings: (l1Only) => (l1Only ? [{ serialize: false }] : PIPELINING), load: () => import('./bentocache.ts') },
+  bentocache: {
+    settings: (l1Only) => (l1Only ? [{ serialize: false }] : PIPELINING),
+    load: () => import('./bentocache.ts'),
+  },
   // Its client, node-redis, always pipelines.
   cacheable: { settings: () => [{}], load: () => import('./cacheable.ts') },
 } satisfies Record<string, Entrant>

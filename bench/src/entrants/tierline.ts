@@ -1,19 +1,16 @@
-import { createCache, type Key, type Namespace, type NamespaceOptions, type ReadOptions } from '@tierline/core'
-import { redisOption, waitFor } from '@tierline/testkit'
+import type { Key, Namespace, NamespaceOptions, ReadOptions } from '@tierline/core'
+import { waitFor } from '@tierline/testkit'
+import { openCache } from '../open-cache.ts'
 import type { Row } from '../records.ts'
 import type { CacheNode, NodeSpec, Open } from './entrant.ts'
 
 /** Tierline as built, on its defaults but for the size of L1 and the feature under test. */
 export const open: Open = async (spec) => {
-  if (!import.meta.resolve('@tierline/core').includes('/dist/')) throw new Error('Tierline must run from its build')
   const { origin, feature } = spec
-  const cache = createCache({
-    redis: redisOption(spec.redis),
-    prefix: 'bench',
+  const cache = await openCache(spec.redis, {
     l1: { maxEntries: spec.l1Entries },
     ...(feature === 'strong' && { consistency: 'strong' }),
   })
-  await cache.ready()
   const shops = cache.namespace<Row>('shop', namespaceOptions(spec))
   if (feature === 'bloom') {
     await shops.bloom.rebuild()

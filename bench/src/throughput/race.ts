@@ -7,6 +7,7 @@ import type { Setting } from '../entrants/entrant.ts'
 import { ENTRANTS, type EntrantName } from '../entrants/index.ts'
 import { fork, withCleanup } from '../fork.ts'
 import { deploy } from '../redis.ts'
+import { WRONG_TIER } from './stage.ts'
 import type { Usage } from './stopwatch.ts'
 import { SUITES, type SuiteName } from './suites.ts'
 
@@ -54,13 +55,21 @@ export function race(suite: SuiteName, name: string, options: RaceOptions): Prom
       throw new Error(`${entrant} failed in ${name}: ${cause.message}`, { cause })
     })
 
+  // A stall of the machine can outlast a cache's timeouts. Such a round is void, and a second in a row is a failure.
+  const play = (contender: Contender): Promise<Usage> =>
+    ask<Usage>(contender, 'round', options.roundMs).catch((error) => {
+      if (error.cause.code !== WRONG_TIER) throw error
+      console.error(`${error.message}. Playing the round again.`)
+      return ask(contender, 'round', options.roundMs)
+    })
+
   return withCleanup(async (defer) => {
     const enter = async (entrant: EntrantName, setting: Setting): Promise<Contender> => {
       const { settings } = await deploy(defer, cluster)
       const child = await fork(new URL('contender.child.ts', import.meta.url), defer)
       const contender = { entrant, setting, child, rounds: [] }
       await ask(contender, 'prepare', suite, name, entrant, setting, settings)
-      await ask(contender, 'round', options.roundMs)
+      await play(contender)
       return contender
     }
     // Two at a time: starting and warming up are not timed, but a crowd would starve an entrant's timeouts.
@@ -75,8 +84,7 @@ export function race(suite: SuiteName, name: string, options: RaceOptions): Prom
     if (options.cpuProf) for (const contender of field) await ask(contender, 'startProfile')
     for (let round = 0; round < options.rounds; round++) {
       if (round === HEATS) field = field.filter((one) => max(rates(one)) >= median(rates(best(one.entrant))) * NEAR)
-      for (const one of round % 2 ? field.toReversed() : field)
-        one.rounds.push(await ask(one, 'round', options.roundMs))
+      for (const one of round % 2 ? field.toReversed() : field) one.rounds.push(await play(one))
     }
     const winners = entrants.map(best)
     if (options.cpuProf) {

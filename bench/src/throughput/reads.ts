@@ -4,7 +4,7 @@ import type { Key } from '@tierline/core'
 import { drive } from '../drive.ts'
 import type { CacheNode } from '../entrants/entrant.ts'
 import { keyOf, type Row } from '../records.ts'
-import type { Script, Stage } from './stage.ts'
+import { expectTier, type Script, type Stage } from './stage.ts'
 
 /** Makes the timed part of a round, which resolves to the number of keys read. */
 type Reading = (stage: Stage, node: CacheNode) => (ms: number) => Promise<number>
@@ -55,15 +55,15 @@ export const hits =
     const node = await stage.open()
     await stage.fill(node)
     const read = reading(stage, node)
-    const loads = stage.loads
     return async (ms) => {
+      const loads = stage.loads
       await stage.stopwatch.time(() => read(ms))
       const { ops, redisHits } = stage.stopwatch.usage
       const fromRedis = `Redis served ${redisHits} of ${ops} reads`
       // The margins are for heartbeats, and for the few keys that a small L1 keeps.
-      if (tier === 'l1') assert(redisHits <= 50 + ops / 10_000, fromRedis)
-      else assert(redisHits >= ops * 0.98 - stage.scene.l1Entries, fromRedis)
-      assert.equal(stage.loads, loads, 'A hit reached the origin')
+      if (tier === 'l1') expectTier(redisHits <= 50 + ops / 10_000, fromRedis)
+      else expectTier(redisHits >= ops * 0.98 - stage.scene.l1Entries, fromRedis)
+      expectTier(stage.loads === loads, `${stage.loads - loads} hits reached the origin`)
       await stage.checkSample(node)
     }
   }

@@ -24,6 +24,13 @@ export type Script = (stage: Stage) => Promise<Round>
 
 type Opener = (spec: Omit<NodeSpec, 'redis'>) => Promise<CacheNode>
 
+/** The code of an error that says that the answers were right, but came from another tier than the one being timed. */
+export const WRONG_TIER = 'WRONG_TIER'
+
+export function expectTier(holds: boolean, message: string): void {
+  if (!holds) throw Object.assign(new Error(message), { code: WRONG_TIER })
+}
+
 /** Values compared in full after a round, at most. */
 const SAMPLES = 100
 /** A round with much preparing ends once it has taken this many times its length. */
@@ -95,7 +102,7 @@ export class Stage {
     for (let id = this.keys.length - 1; id >= 0; id -= stride) {
       assert.deepEqual(await node.read(this.keys[id]), this.rows[id])
     }
-    assert.equal(this.loads, loads, 'Keys that should be cached were loaded')
+    expectTier(this.loads === loads, 'Keys that should be cached were loaded')
   }
 
   /** The same through a new node, whose answers can only come from Redis. */
