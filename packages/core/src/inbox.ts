@@ -93,7 +93,7 @@ export class Inbox implements NodeListener {
 
   everything(): readonly string[] {
     const { partitions, keyspaces } = this.runtime
-    return [...partitions.map(rootName), ...[...keyspaces.values()].flatMap(({ bloom }) => bloom?.names ?? [])]
+    return [...partitions.map(rootName), ...[...keyspaces.values()].flatMap(({ filters }) => filters?.names ?? [])]
   }
 
   private logChange({ redis, bus, error }: BusHealth): void {

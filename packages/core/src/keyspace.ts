@@ -1,5 +1,6 @@
 import type { Stats } from './api/events.ts'
 import type { Bloom } from './bloom/bloom.ts'
+import { FilterDirectory } from './bloom/directory.ts'
 import type { Section } from './l1/store.ts'
 import { entryName, entryStem, namespaceName, rootName } from './names.ts'
 import { Backoff } from './origin/backoff.ts'
@@ -38,6 +39,7 @@ export class Keyspace {
   /** The latest write of each key that has not reached Redis yet. */
   readonly writes = new Table<KeyWrite>()
   bloom: Bloom | undefined = undefined
+  readonly filters: FilterDirectory | undefined
   private readonly stem: string
   private readonly scopes: (readonly Tag[] | undefined)[] = []
 
@@ -48,6 +50,7 @@ export class Keyspace {
   ) {
     this.stem = entryStem(name)
     this.limiter = new Limiter(limits)
+    this.filters = runtime.remote && new FilterDirectory(runtime.remote.node, this)
   }
 
   shelf(version: number): Shelf {

@@ -6,6 +6,7 @@ import { findHashTag, SLOT_COUNT } from '@tierline/invalidation-bus/engine'
  *   @<namespace>:<key>   an entry
  *   #<tag>               a tag's token
  *   !ns:<namespace>      a namespace's token
+ *   !blooms:<namespace>  the sizes of a namespace's Bloom filters
  *   !all                 the token of the whole cache
  *
  * Escaping keeps different texts apart: braces would choose a Cluster slot, and UTF-8 cannot hold a lone surrogate.
@@ -39,6 +40,8 @@ export const entryStem = (namespace: string): string => `@${escapeNamespace(name
 export const entryName = (stem: string, key: string): string => stem + escapeKey(key)
 
 export const tagName = (tag: string): string => `#${escapeKey(tag)}`
+
+export const filtersName = (namespace: string): string => `!blooms:${escapeNamespace(namespace)}`
 
 export const rootName = (partition: string): string => `!all${partition}`
 

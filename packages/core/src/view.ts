@@ -1,5 +1,5 @@
 import type { Keyspace, Shelf } from './keyspace.ts'
-import type { Policy } from './options/policy.ts'
+import type { Policy, Term } from './options/policy.ts'
 import type { Profile } from './options/profile.ts'
 import type { Runtime } from './runtime.ts'
 import type { Entry } from './trust/entry.ts'
@@ -12,13 +12,6 @@ export interface View {
   readonly keyspace: Keyspace
   readonly shelf: Shelf
   readonly profile: Profile
-}
-
-/** When an entry expires on this node's clock, how long it was given, and how long it is kept after that. */
-export interface Term {
-  readonly expiresAt: number
-  readonly lifeMs: number
-  readonly staleWindowMs: number
 }
 
 export function refreshTime(policy: Policy, { expiresAt, lifeMs }: Term): number {

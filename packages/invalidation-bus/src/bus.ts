@@ -24,7 +24,7 @@ export interface BusOptions extends ConnectionOptions {
 export interface BusEvents {
   /** Drop these keys. `local` ones come from this node: its own calls, retries and second deletes. */
   invalidate: { keys: readonly string[]; source: 'local' | 'remote' }
-  /** Messages may have been lost: drop everything. It fires when the subscription breaks, and again when it is back. */
+  /** Messages may have been lost: drop everything. It fires when a subscription breaks, and when one starts. */
   gap: { reason: string }
   /** Redis did not take an invalidation. It is retried. */
   pending: { pending: number; error: Error }
@@ -32,6 +32,7 @@ export interface BusEvents {
   health: BusHealth
 }
 
+const EVENTS: readonly (keyof BusEvents)[] = ['invalidate', 'gap', 'pending', 'health']
 const EVERYTHING = `${RESERVED}all`
 const MAX_KEY_BYTES = 4096
 
@@ -45,17 +46,13 @@ export class Bus {
   constructor(options: BusOptions) {
     checkOptionNames('createBus', options, [...CONNECTION_OPTIONS, 'doubleDelete'])
     this.doubleDeleteMs = readDoubleDelete(options.doubleDelete, DEFAULT_DOUBLE_DELETE_MS)
-    let hadGap = false
     this.node = new BusNode(
       { ...readConnectionOptions(options), redis: options.redis, prefix: options.prefix },
       {
         invalidated: (keys, source) => this.drop(keys, source),
         note: () => {},
-        gap: (reason) => {
-          hadGap = true
-          this.emit('gap', { reason })
-        },
-        resync: () => hadGap && this.emit('gap', { reason: 'subscribed after a gap' }),
+        gap: (reason) => this.emit('gap', { reason }),
+        resync: () => this.emit('gap', { reason: 'a subscription started' }),
         pending: (pending, error) => this.emit('pending', { pending, error }),
         health: (health) => this.emit('health', health),
         everything: () => [EVERYTHING],
@@ -63,7 +60,7 @@ export class Bus {
     )
   }
 
-  /** Whether a heartbeat of the last `maxStaleness` proves that no message was missed. Keep and serve copies only then. */
+  /** Whether a heartbeat of the last `maxStaleness` proves that no message was missed. Serve copies only then. */
   isConfirmed(): boolean {
     return now() < this.node.trustedUntil
   }
@@ -98,6 +95,8 @@ export class Bus {
 
   /** Listens to an event. Returns the way to stop. A listener's error becomes a process warning. */
   on<Type extends keyof BusEvents>(type: Type, listener: (event: BusEvents[Type]) => void): () => void {
+    if (!EVENTS.includes(type))
+      throw new BusError('INVALID_OPTION', `Unknown event '${type}'. Known: ${EVENTS.join(', ')}.`)
     const guarded = async (event: BusEvents[Type]): Promise<void> => listener(event)
     const call = (event: BusEvents[Type]): void =>
       void guarded(event).catch((error) => process.emitWarning(String(error)))

@@ -26,5 +26,6 @@ export { inboxChannel, RESERVED, resolveSettings, type Settings, shardChannel, s
 export { now } from './time.ts'
 export type { Item, Lane, Trip } from './topology/dispatcher.ts'
 export { type ClusterNode, findHashTag, parseClusterNodes, SLOT_COUNT } from './topology/slots.ts'
+export { refusedError } from './writes/invalidator.ts'
 export { SecondDeletes } from './writes/second-deletes.ts'
 export type { Change } from './writes/writer.ts'

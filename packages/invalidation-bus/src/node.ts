@@ -105,7 +105,8 @@ export class BusNode {
       const isMoving = this.topology.links.some((link) => link.territory.isMoving)
       if (redis === 'up' && (bus === 'confirmed' || isMoving)) break
       if (now() > deadline) {
-        const advice = 'Check the address, the credentials and the ACL. Attempts to connect go on.'
+        const advice =
+          'Check the address, whether it needs TLS (rediss://), the credentials and the ACL. Attempts to connect go on.'
         throw new BusError('REDIS_UNAVAILABLE', `Redis was not ready within 5 s (${error}). ${advice}`)
       }
       await sleep(POLL_MS)

@@ -5,7 +5,7 @@ import type { Keyspace } from '../keyspace.ts'
 import { pauseAfter } from '../origin/backoff.ts'
 import type { Runtime } from '../runtime.ts'
 import { Bits, type BloomSettings } from './bits.ts'
-import { type Build, type Edition, RemoteFilter } from './remote-filter.ts'
+import type { Build, Edition, RemoteFilter } from './remote-filter.ts'
 import { scan } from './scan.ts'
 
 const REVIEW_EVERY_MS = 1000
@@ -35,7 +35,6 @@ export class Bloom {
   /** The builds and the reviews each run one at a time. */
   private builds: Promise<unknown> = Promise.resolve()
   private buildsOwed = 0
-  private scanStartedAt = Number.NEGATIVE_INFINITY
   private builtAt = Number.NEGATIVE_INFINITY
   private reviews: Promise<void> = Promise.resolve()
   private nextReview: Promise<void> | undefined
@@ -48,7 +47,7 @@ export class Bloom {
     private readonly keyspace: Keyspace,
     readonly settings: BloomSettings,
   ) {
-    this.remote = runtime.remote && new RemoteFilter(runtime.remote.node, keyspace, settings)
+    this.remote = keyspace.filters?.filter(settings)
     this.timer = setInterval(() => this.review(), Math.min(REVIEW_EVERY_MS, settings.rebuildEveryMs / 2)).unref()
     void this.review()
   }
@@ -61,10 +60,10 @@ export class Bloom {
     return this.mirror !== undefined && this.isConfirmed(at) && !this.mirror.bits.has(key)
   }
 
-  /** For keys written on this node. Never rejects. */
-  add(keys: readonly string[]): Promise<void> | undefined {
-    for (const key of keys) this.remember(key)
-    return this.remote?.add(keys)
+  /** Lets a key pass on this node. */
+  remember(key: string): void {
+    this.mirror?.bits.add(key)
+    for (const bits of this.growing) bits.add(key)
   }
 
   /** For keys that the bus brought. `isAdded` if the filter in Redis is known to have it. */
@@ -116,11 +115,6 @@ export class Bloom {
     return node === undefined || at < node.trustedUntil
   }
 
-  private remember(key: string): void {
-    this.mirror?.bits.add(key)
-    for (const bits of this.growing) bits.add(key)
-  }
-
   private adopt(): void {
     void this.remote?.add([...this.orphans])
     this.orphans.clear()
@@ -134,7 +128,7 @@ export class Bloom {
       this.names.some((name) => runtime.remote?.node.invalidator.owes(name))
     )
       return
-    const edition = await remote?.edition()
+    const [edition] = await Promise.all([remote?.edition(), this.keyspace.filters?.enlist(this.settings).catch(ignore)])
     const builtAt = edition === undefined ? this.builtAt : edition.builtAt
     const isDue = builtAt === undefined || now() >= builtAt + this.settings.rebuildEveryMs || (!remote && !this.mirror)
     if (isDue && this.buildsOwed === 0 && now() >= this.pausedUntil)
@@ -170,7 +164,7 @@ export class Bloom {
   private async tryBuild(replacing: Edition | undefined): Promise<boolean> {
     const { runtime, keyspace, remote, settings } = this
     runtime.assertOpen()
-    const build = await remote?.begin(replacing).catch(unavailable)
+    const build = await remote?.begin(replacing, settings.rebuildEveryMs).catch(unavailable)
     if (remote !== undefined && build === undefined) return false
     const namespace = keyspace.name
     const bits = new Bits(settings)
@@ -178,7 +172,7 @@ export class Bloom {
     let keys = 0
     this.build = build
     this.growing.add(bits)
-    this.scanStartedAt = now()
+    const startedAt = now()
     try {
       runtime.events.emit({ type: 'bloom', namespace, phase: 'start', keys })
       keys = await scan(settings, bits, (count) => {
@@ -188,7 +182,7 @@ export class Bloom {
       })
       if (build === undefined) this.mirror = { bits, header: '' }
       else await build.commit(bits).then(() => this.review(), unavailable)
-      this.builtAt = this.scanStartedAt
+      this.builtAt = startedAt
       this.failures = 0
       if (keys > settings.capacity)
         runtime.events.warn('A Bloom filter is over capacity, so more missing keys pass', { namespace, keys })

@@ -10,7 +10,7 @@ import {
   type Trip,
 } from '@tierline/invalidation-bus/engine'
 import type { Keyspace } from '../keyspace.ts'
-import { type Bits, type BloomSettings, everyBit } from './bits.ts'
+import { type Bits, everyBit, type FilterSize } from './bits.ts'
 
 /** Its keys are the filter's name, then the entries' names. */
 export const BLOOM_ADDED = 'bloom-added'
@@ -22,6 +22,7 @@ const HEADER_BYTES = 128
 const CHUNK_BYTES = 512 * 1024
 const BUILD_LEASE_MS = 4000
 const DAY_MS = 86_400_000
+export const LONGEST_FILTER_LIFE_MS = 365 * DAY_MS
 
 const HEADER = `local function header(key)
   local text = redis.pcall('GETRANGE', key, 0, ${HEADER_BYTES - 1})
@@ -99,7 +100,7 @@ export class RemoteFilter {
   constructor(
     private readonly node: BusNode,
     keyspace: Keyspace,
-    private readonly settings: BloomSettings,
+    settings: FilterSize,
   ) {
     this.stem = `!bloom:{${fingerprint(JSON.stringify([keyspace.name, settings.bits, settings.hashes]))}}`
     this.names = [this.stem, `${this.stem}:next`]
@@ -157,7 +158,7 @@ export class RemoteFilter {
   }
 
   /** Starts a build, unless one is under way, or `replacing` has been replaced already. */
-  async begin(replacing: Edition | undefined): Promise<Build | undefined> {
+  async begin(replacing: Edition | undefined, rebuildEveryMs: number): Promise<Build | undefined> {
     const id = randomUUID()
     const keys = [...this.names, `${this.stem}:${id}`]
     let header = ''
@@ -178,7 +179,7 @@ export class RemoteFilter {
       if (done.reply === 0 || done.trip.link.reign.generation !== generation)
         throw new Error('Redis lost the filter while it was being built')
     }
-    const lifeMs = Math.ceil(Math.min(365 * DAY_MS, DAY_MS + 2 * this.settings.rebuildEveryMs))
+    const lifeMs = Math.ceil(Math.min(LONGEST_FILTER_LIFE_MS, DAY_MS + 2 * rebuildEveryMs))
     return {
       renew: () => step(CONTINUE, () => [BUILD_LEASE_MS, '']),
       abandon: () => step(CONTINUE, () => [0, '']).catch(ignore),

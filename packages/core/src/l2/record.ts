@@ -1,4 +1,6 @@
 import { crc32 } from 'node:zlib'
+import type { Link } from '@tierline/invalidation-bus/engine'
+import type { Term } from '../options/policy.ts'
 
 /*
  * An entry's key holds a run of records: for each `version`, at most one value and one lease. So one DEL removes every
@@ -36,19 +38,16 @@ const UNDEFINED = 3
 
 export const kindOf = (value: unknown): number => (value === undefined ? UNDEFINED : value === null ? NULL : VALUE)
 
-export interface Stamp {
+/** The tokens of the cache and of the namespace, then of each tag in the draft's order. */
+type Tokens = readonly { readonly token: number }[]
+
+export interface Identity {
   readonly version: number
   readonly id: number
   readonly generation: number
-  /** The tokens of the cache and of the namespace, then of each tag in the draft's order. */
-  readonly tokens: readonly { readonly token: number }[]
-  /** On the primary's clock. */
-  readonly expiresAt: number
-  readonly lifeMs: number
-  readonly staleWindowMs: number
 }
 
-export const scopeOf = (tokens: Stamp['tokens']): number => tokens[0].token + tokens[1].token
+export const scopeOf = (tokens: Tokens): number => tokens[0].token + tokens[1].token
 
 /** Lays out a record. It is whole once it is stamped, which has to wait for the tokens. */
 export function draftRecord(kind: number, tagNames: readonly string[], payload?: Uint8Array): Buffer {
@@ -69,15 +68,14 @@ export function draftRecord(kind: number, tagNames: readonly string[], payload?:
   return buffer
 }
 
-export function stampRecord(buffer: Buffer, stamp: Stamp): Buffer {
-  const { tokens } = stamp
-  buffer.writeDoubleLE(stamp.version, VERSION)
-  buffer.writeDoubleLE(stamp.id, ID)
-  buffer.writeDoubleLE(stamp.generation, GENERATION)
+export function stampRecord(buffer: Buffer, identity: Identity, tokens: Tokens, term: Term, { clock }: Link): Buffer {
+  buffer.writeDoubleLE(identity.version, VERSION)
+  buffer.writeDoubleLE(identity.id, ID)
+  buffer.writeDoubleLE(identity.generation, GENERATION)
   buffer.writeDoubleLE(scopeOf(tokens), SCOPE)
-  buffer.writeDoubleLE(stamp.expiresAt, EXPIRES_AT)
-  buffer.writeFloatLE(stamp.lifeMs, LIFE)
-  buffer.writeFloatLE(stamp.staleWindowMs, STALE_WINDOW)
+  buffer.writeDoubleLE(clock.toRedis(term.expiresAt), EXPIRES_AT)
+  buffer.writeFloatLE(term.lifeMs, LIFE)
+  buffer.writeFloatLE(term.staleWindowMs, STALE_WINDOW)
   for (let i = 2, at = HEADER_BYTES; i < tokens.length; i++, at += 10 + buffer.readUInt16LE(at + 8)) {
     buffer.writeDoubleLE(tokens[i].token, at)
   }

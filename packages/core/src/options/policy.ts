@@ -108,9 +108,21 @@ export function readBoolean(name: string, value: boolean | undefined): boolean |
 /** How long after its expiry an entry is kept. */
 export const staleWindow = (policy: Policy): number => Math.max(policy.staleWhileRevalidate, policy.staleIfError)
 
-/** Draws an entry's fresh life. */
-export function drawLife(policy: Policy, ttl: number, isFound: boolean): number {
-  return (isFound ? ttl : Math.min(ttl, policy.negativeTtl)) * (1 - policy.jitter * Math.random())
+/** The longest that Redis keeps an entry. */
+export const longestStay = (policy: Policy, ttl = policy.ttl): number => ttl + staleWindow(policy)
+
+/** When an entry expires on this node's clock, how long it was given, and how long it is kept after that. */
+export class Term {
+  constructor(
+    readonly expiresAt: number,
+    readonly lifeMs: number,
+    readonly staleWindowMs: number,
+  ) {}
+}
+
+export function drawTerm(policy: Policy, ttl: number, isFound: boolean, at: number): Term {
+  const lifeMs = (isFound ? ttl : Math.min(ttl, policy.negativeTtl)) * (1 - policy.jitter * Math.random())
+  return new Term(at + lifeMs, lifeMs, isFound ? staleWindow(policy) : 0)
 }
 
 function readSpan(name: string, value: unknown, unlimited: number, least = 0): number {

@@ -10,6 +10,7 @@ import type { CacheOptions, Logger, Tracer } from '../api/options.ts'
 import { readKey } from '../keys.ts'
 import { escapePrefix } from '../names.ts'
 import { NAMESPACE_OPTIONS, readCount } from './profile.ts'
+import { shielded } from './tracer.ts'
 
 const CACHE_OPTIONS = [...CONNECTION_OPTIONS, 'l1', 'logger', 'tracer', ...NAMESPACE_OPTIONS]
 
@@ -29,7 +30,11 @@ export function readSettings(options: CacheOptions): Settings {
   checkOptionNames('createCache', options, CACHE_OPTIONS)
   const { redis, prefix, l1 = {}, logger, tracer } = options
   checkOptionNames('l1', l1, ['maxEntries', 'maxBytes', 'ttl'])
-  if (logger !== undefined && typeof logger?.warn !== 'function') throw invalidOption('logger', logger, 'a pino logger')
+  if (
+    logger !== undefined &&
+    ![logger?.info, logger?.warn, logger?.error].every((method) => typeof method === 'function')
+  )
+    throw invalidOption('logger', logger, 'a pino logger, or an object with info, warn and error')
   if (tracer !== undefined && typeof tracer?.start !== 'function') {
     throw invalidOption('tracer', tracer, "the result of createTracer() from '@tierline/core/otel'")
   }
@@ -43,6 +48,6 @@ export function readSettings(options: CacheOptions): Settings {
       ttlMs: l1.ttl === undefined ? Number.POSITIVE_INFINITY : readDuration('l1.ttl', l1.ttl),
     },
     logger,
-    tracer,
+    tracer: tracer && shielded(tracer),
   }
 }

@@ -5,7 +5,7 @@ import type { Snapshot } from '../codec/codec.ts'
 import { TierlineError } from '../errors.ts'
 import { draftRecord, kindOf } from '../l2/record.ts'
 import { DONE, LOST } from '../l2/scripts.ts'
-import { drawLife, staleWindow } from '../options/policy.ts'
+import { drawTerm, longestStay } from '../options/policy.ts'
 import type { Remote } from '../runtime.ts'
 import { Entry } from '../trust/entry.ts'
 import { areAlive, type Tag } from '../trust/tags.ts'
@@ -75,7 +75,7 @@ export function fill(load: Load, result: unknown): void {
  */
 async function fenceLateTags(load: Load, { tokens }: Remote, tags: readonly Tag[]): Promise<[readonly Tag[], boolean]> {
   const startedAt = load.startedAt as number
-  const coversMs = load.context.ttl + staleWindow(load.read.policy)
+  const coversMs = longestStay(load.read.policy, load.context.ttl)
   const at = now()
   const current = await tokens.read(tags, coversMs, (tag) => canStamp(tag, coversMs, at))
   const proofs = await Promise.all(
@@ -121,8 +121,7 @@ function deliver(load: Load, parcels: readonly Parcel[], added: AddedTags): void
 
   for (const { flight, snapshot, isCacheable, draft } of parcels) {
     const found = isFound(snapshot.value)
-    const lifeMs = drawLife(policy, load.context.ttl, found)
-    const term = { expiresAt: at + lifeMs, lifeMs, staleWindowMs: found ? staleWindow(policy) : 0 }
+    const term = drawTerm(policy, load.context.ttl, found, at)
     const entry = new Entry(
       flight.key,
       snapshot,
@@ -138,8 +137,8 @@ function deliver(load: Load, parcels: readonly Parcel[], added: AddedTags): void
       continue
     }
     if (unsettled++ === 0) span = traceFill(load)
-    remote?.tokens.keepAlive(entry.tags, load.context.ttl + term.staleWindowMs, at)
-    if (!found) remote?.entries.noteAbsence(lease, lifeMs)
+    remote?.tokens.keepAlive(entry.tags, longestStay(policy, load.context.ttl), at)
+    if (!found) remote?.entries.noteAbsence(lease, term.lifeMs)
     lease.fill(draft, entry.tags, term, (code?: number, trip?: Trip) => {
       if (code === DONE && trip?.link.reign.generation === lease.generation)
         entry.confirm(trip.sentAt + graceMs, trip.watch)

@@ -2,8 +2,8 @@ import type { Link, Trip } from '@tierline/invalidation-bus/engine'
 import type { Holding, RemoteEntries } from '../l2/entries.ts'
 import { draftRecord, LEASE, stampRecord } from '../l2/record.ts'
 import { DONE_AND_WANTED, LEASE_MS } from '../l2/scripts.ts'
+import { Term } from '../options/policy.ts'
 import type { Tag } from '../trust/tags.ts'
-import type { Term } from '../view.ts'
 
 /**
  * The right to fill a key, kept in the key itself. An invalidation deletes it, and the fill then changes nothing (G1).
@@ -30,8 +30,8 @@ export class Lease implements Holding {
   }
 
   record(at: number): Buffer {
-    const term = { expiresAt: at + LEASE_MS, lifeMs: LEASE_MS, staleWindowMs: 0 }
-    return this.stamp(draftRecord(LEASE, this.tagNames), this.tags, term)
+    const term = new Term(at + LEASE_MS, LEASE_MS, 0)
+    return stampRecord(draftRecord(LEASE, this.tagNames), this, this.tags, term, this.link)
   }
 
   renew(at: number, onWanted: () => void): void {
@@ -51,7 +51,7 @@ export class Lease implements Holding {
       version,
       id,
       size: draft.length,
-      record: this.stamp(draft, tags, term),
+      record: stampRecord(draft, this, tags, term, this.link),
       lifeMs: term.lifeMs + term.staleWindowMs,
       done,
     })
@@ -61,23 +61,5 @@ export class Lease implements Holding {
   release(dropsValue = false): void {
     if (!this.isOver) this.entries.release(this, dropsValue)
     this.isOver = true
-  }
-
-  private stamp(
-    draft: Buffer,
-
-    tokens: readonly Tag[],
-    { expiresAt, lifeMs, staleWindowMs }: Term,
-  ): Buffer {
-    const { version, id, generation, link } = this
-    return stampRecord(draft, {
-      version,
-      id,
-      generation,
-      tokens,
-      expiresAt: link.clock.toRedis(expiresAt),
-      lifeMs,
-      staleWindowMs,
-    })
   }
 }

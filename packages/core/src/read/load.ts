@@ -3,7 +3,7 @@ import type { BatchLoader, Loader } from '../api/cache.ts'
 import type { Span } from '../api/options.ts'
 import { closedError } from '../errors.ts'
 import type { Shelf } from '../keyspace.ts'
-import { staleWindow } from '../options/policy.ts'
+import { longestStay } from '../options/policy.ts'
 import type { Appointment } from '../origin/agenda.ts'
 import { Context } from '../origin/context.ts'
 import type { Task } from '../origin/limiter.ts'
@@ -108,6 +108,14 @@ export class Load implements Task, Appointment {
     return this.read.parent?.leadsTo(shelf, key) ?? false
   }
 
+  /** Whether the other load waits for this one, through any chain of reads that loaders have made. */
+  holdsUp(other: Load, seen = new Set<Load>()): boolean {
+    if (this === other) return true
+    if (this.isOver || seen.has(this)) return false
+    seen.add(this)
+    return this.flights.some(({ waiters }) => waiters.some(({ read }) => read.parent?.holdsUp(other, seen)))
+  }
+
   /** Whether a tag that the loader added may have been invalidated since it started. */
   isOutdated(): boolean {
     const { startedAt, context, read } = this
@@ -181,7 +189,7 @@ export class Load implements Task, Appointment {
       if (lease === undefined) continue
       // The other node's waiter may be a loader, and this node's loaders may be waiting for that node.
       lease.renew(at, () => this.promote())
-      read.view.runtime.remote?.tokens.keepAlive(tags, read.policy.ttl + staleWindow(read.policy), at)
+      read.view.runtime.remote?.tokens.keepAlive(tags, longestStay(read.policy), at)
     }
     this.arm(at)
   }

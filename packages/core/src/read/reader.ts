@@ -2,11 +2,13 @@ import { now } from '@tierline/invalidation-bus/engine'
 import type { Key } from '../api/values.ts'
 import { closedError, TierlineError } from '../errors.ts'
 import { readKey } from '../keys.ts'
+import type { Shelf } from '../keyspace.ts'
 import type { Policy } from '../options/policy.ts'
 import type { Entry } from '../trust/entry.ts'
 import type { View } from '../view.ts'
 import { Flight, type Router } from './flight.ts'
 import { decide } from './gather.ts'
+import type { Load } from './load.ts'
 import { type AnyLoader, present, Read, report, type Waiter } from './read.ts'
 
 const router: Router = { serve, resume }
@@ -113,12 +115,17 @@ function route(waiter: Waiter, entry: Entry | undefined, at: number, isAfterWrit
   } else if (profile.bloom !== undefined && keyspace.bloom?.rejects(key, at)) {
     keyspace.counters.bloomRejections++
     read.answer(waiter, undefined, 'rejected')
-  } else if (read.parent?.leadsTo(shelf, key)) {
-    const message = `A loader in namespace '${keyspace.name}' asked the cache for the key that it is loading. Read the origin directly.`
+  } else if (read.parent !== undefined && closesCycle(read.parent, shelf, key)) {
+    const message = `A loader in namespace '${keyspace.name}' asked the cache for the key that it is loading, directly or through other loaders. Read the origin directly.`
     read.fail(new TierlineError('RECURSIVE_LOAD', message))
   } else {
     board(waiter, at)
   }
+}
+
+function closesCycle(parent: Load, shelf: Shelf, key: string): boolean {
+  const running = shelf.flights.get(key)?.load
+  return parent.leadsTo(shelf, key) || (running?.isRunning === true && parent.holdsUp(running))
 }
 
 /** Answers from an entry that is fresh, or stale within the reader's window. */

@@ -3,7 +3,7 @@ import type { Snapshot } from '../codec/codec.ts'
 import type { Claim } from '../l2/entries.ts'
 import { type StoredRecord, scopeOf, splitRecords } from '../l2/record.ts'
 import { GRANTED_OVER_FOREIGN, LEASE_MS, NO_ROOM } from '../l2/scripts.ts'
-import { staleWindow } from '../options/policy.ts'
+import { longestStay, staleWindow, Term } from '../options/policy.ts'
 import type { Remote } from '../runtime.ts'
 import { Entry, vouchedUntil } from '../trust/entry.ts'
 import { areAlive, type Tag } from '../trust/tags.ts'
@@ -144,11 +144,7 @@ export class Search implements Claim {
     const { flight } = this
     const { view, policy, isRefresh } = flight.read
     const at = now()
-    const term = {
-      expiresAt: trip.link.clock.toLocal(record.expiresAt),
-      lifeMs: record.lifeMs,
-      staleWindowMs: record.staleWindowMs,
-    }
+    const term = new Term(trip.link.clock.toLocal(record.expiresAt), record.lifeMs, record.staleWindowMs)
     if (isRefresh && at + CLOCK_SLACK_MS >= (record.isFound ? refreshTime(policy, term) : term.expiresAt)) return false
     const staleFor = flight.loads && record.isFound ? Math.min(staleWindow(policy), term.staleWindowMs) : 0
     const snapshot = at < Math.floor(term.expiresAt) + staleFor ? this.decode(record) : undefined
@@ -189,7 +185,7 @@ export class Search implements Claim {
       flight.failed(timeoutError(flight.read), true)
       return
     }
-    const coversMs = policy.ttl + staleWindow(policy)
+    const coversMs = longestStay(policy)
     const isReady = (tag: Tag): boolean => canStamp(tag, coversMs, at) && tag.vouchedUntil >= this.startedAt
     const send = (): void => {
       this.isWoken = false

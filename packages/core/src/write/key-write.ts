@@ -1,13 +1,13 @@
 import { type Change, now, type Trip } from '@tierline/invalidation-bus/engine'
 import type { Snapshot } from '../codec/codec.ts'
 import { stampRecord } from '../l2/record.ts'
-import type { Policy } from '../options/policy.ts'
+import type { Policy, Term } from '../options/policy.ts'
 import type { Waiter } from '../read/read.ts'
 import { resume } from '../read/reader.ts'
 import { Entry, UNBROKEN_WATCH } from '../trust/entry.ts'
 import type { Tag } from '../trust/tags.ts'
 import { isFound } from '../values.ts'
-import { admit, schedule, type Term, type View } from '../view.ts'
+import { admit, schedule, type View } from '../view.ts'
 
 const NO_TAGS: readonly Tag[] = []
 
@@ -32,6 +32,7 @@ export class KeyWrite implements Change {
     const { keyspace } = this.view
     keyspace.fence(this.key, false)
     keyspace.writes.set(this.key, this)
+    keyspace.bloom?.remember(this.key)
   }
 
   /** Looks up the tags that it will be stamped with. */
@@ -89,15 +90,8 @@ export class ValueWrite extends KeyWrite {
     // It was redirected, and a later write may have gone straight to the new primary.
     if (this.id !== 0 && this.isSuperseded) return undefined
     this.id = view.runtime.remote?.entries.newId() ?? 0
-    return stampRecord(this.draft as Buffer, {
-      version: view.shelf.version,
-      id: this.id,
-      generation: link.reign.generation,
-      tokens: this.tags,
-      expiresAt: link.clock.toRedis(term.expiresAt),
-      lifeMs: term.lifeMs,
-      staleWindowMs: term.staleWindowMs,
-    })
+    const identity = { version: view.shelf.version, id: this.id, generation: link.reign.generation }
+    return stampRecord(this.draft as Buffer, identity, this.tags, term, link)
   }
 
   protected override keep(trip: Trip | 'local'): void {

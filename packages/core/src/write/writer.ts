@@ -1,10 +1,10 @@
-import { now } from '@tierline/invalidation-bus/engine'
+import { now, refusedError } from '@tierline/invalidation-bus/engine'
 import type { Key } from '../api/values.ts'
-import { TierlineError } from '../errors.ts'
+import { ownError, TierlineError } from '../errors.ts'
 import { readKey } from '../keys.ts'
 import { draftRecord, kindOf } from '../l2/record.ts'
 import { parseName } from '../names.ts'
-import { drawLife, type Policy, staleWindow } from '../options/policy.ts'
+import { drawTerm, longestStay, type Policy } from '../options/policy.ts'
 import type { Remote } from '../runtime.ts'
 import type { Tag } from '../trust/tags.ts'
 import { canStamp } from '../trust/tokens.ts'
@@ -21,7 +21,7 @@ export function setValues(view: View, policy: Policy, entries: readonly (readonl
   const at = now()
   // All are checked before any is begun.
   const writes = entries.map(([key, value]) => prepare(view, policy, readKey(key), value, at))
-  const coversMs = policy.ttl + staleWindow(policy)
+  const coversMs = longestStay(policy)
   const isReady = (tag: Tag): boolean => tag.token !== 0 && canStamp(tag, coversMs, at) && tag.vouchedUntil >= at
   if (
     remote === undefined ||
@@ -37,9 +37,7 @@ export function setValues(view: View, policy: Policy, entries: readonly (readonl
     }),
   )
   return writeKeys(view, 'redis.set', writes, Promise.all(stamped)).then(() => {
-    if (refusal === undefined) return
-    const message = `Redis did not store the value, though the old one is gone from every node: ${(refusal as Error).message}.`
-    throw new TierlineError('REDIS_UNAVAILABLE', message, { cause: refusal })
+    if (refusal !== undefined) throw ownError(refusedError(refusal as Error))
   })
 }
 
@@ -95,8 +93,7 @@ function prepare(view: View, policy: Policy, key: string, value: unknown, at: nu
   const snapshot = values.capture(value)
   if (view.runtime.remote === undefined) values.checkSize(snapshot)
   const draft = view.runtime.remote && draftRecord(kindOf(value), policy.tags, values.encode(snapshot))
-  const lifeMs = drawLife(policy, policy.ttl, found)
-  const term = { expiresAt: at + lifeMs, lifeMs, staleWindowMs: found ? staleWindow(policy) : 0 }
+  const term = drawTerm(policy, policy.ttl, found, at)
   return new ValueWrite(view, key, policy, snapshot, term, draft)
 }
 
@@ -113,7 +110,7 @@ async function stamp(
     write.findTags()
   }
   const current = await patientTokens.read(write.tags, coversMs, isReady)
-  if (current.some((tag) => tag.token === 0)) throw new Error('it is out of memory')
+  if (current.some((tag) => tag.token === 0)) throw new Error('OOM no room for a token.')
   write.tags = current
   return write
 }
@@ -126,7 +123,7 @@ function writeKeys(
 ): Promise<void> {
   const { keyspace, runtime } = view
   for (const write of writes) write.begin()
-  const added = keyspace.bloom?.add(writes.map((write) => write.key))
+  const added = keyspace.filters?.add(writes)
   const sent = send(view, operation, changes, writes.length)
   if (runtime.events.wants('invalidate')) {
     for (const { key } of writes) runtime.inbox.announce({ kind: 'entry', namespace: keyspace.name, key }, 'local')

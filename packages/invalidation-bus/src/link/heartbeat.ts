@@ -1,7 +1,7 @@
-import { LUA_NOW, type Reply, Script } from '../redis/call.ts'
+import { isRedirection, LUA_NOW, type Reply, Script } from '../redis/call.ts'
 import type { Connection } from '../redis/connection.ts'
 import { type Info, readInfo } from '../redis/info.ts'
-import { inboxChannel, MAX_LEASE_MS, type Settings } from '../settings.ts'
+import { inboxChannel, MAX_LEASE_MS, type Settings, strongChannel } from '../settings.ts'
 import { now } from '../time.ts'
 import { JOURNAL_LIFE_MS } from './reign.ts'
 import type { Echo } from './subscriber.ts'
@@ -21,15 +21,16 @@ const BEAT = new Script(`
     redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
     redis.call('ZADD', KEYS[1], math.min(since, now), '')
     if ARGV[4] ~= '0' then redis.call('ZADD', KEYS[1], now + ARGV[4] + 1, ARGV[3]) end
-    redis.call('PEXPIRE', KEYS[1], ${MAX_LEASE_MS * 5})
     holders = redis.call('ZCARD', KEYS[1]) - 1
+    -- Some eviction policies take the keys with the least time left first.
+    redis.call('PEXPIRE', KEYS[1], holders > 0 and ${3_600_000} or ${MAX_LEASE_MS * 5})
   end
   -- A sealed journal is a string, which is left to expire in case this primary is never demoted.
   local journal = KEYS[2] and redis.call('TYPE', KEYS[2]).ok
   if journal == 'none' then redis.call('XADD', KEYS[2], '*', 'm', '') end
   if journal and journal ~= 'string' then redis.call('PEXPIRE', KEYS[2], ${JOURNAL_LIFE_MS}) end
   redis.call('PUBLISH', ARGV[1], ARGV[2])
-  return holders
+  return math.max(holders, redis.call('PUBSUB', 'NUMSUB', ARGV[5])[2])
 `)
 
 export interface Pulse {
@@ -48,13 +49,20 @@ export interface Pulse {
 export async function takePulse(
   connection: Connection,
   settings: Settings,
+  serverId: string,
   echo: Echo,
   rollKey: string | undefined,
   journalKey: string | undefined,
 ): Promise<Pulse> {
   const sentAt = now()
   const keys = [rollKey, journalKey].filter((key) => key !== undefined)
-  const args = [inboxChannel(settings, settings.node), echo.text, settings.node, settings.leaseMs]
+  const args = [
+    inboxChannel(settings, settings.node),
+    echo.text,
+    settings.node,
+    settings.leaseMs,
+    strongChannel(settings, serverId),
+  ]
   const beat = (): Promise<Reply> =>
     connection.call({ command: BEAT, keys, args }).catch((error) => {
       if (isRedirection(error)) return null
@@ -79,6 +87,3 @@ export async function takePulse(
     throw error
   }
 }
-
-/** Whether a Cluster node said that the key is, or is about to be, elsewhere. */
-export const isRedirection = (error: Error): boolean => /^(MOVED|ASK|TRYAGAIN) /.test(error.message)

@@ -159,6 +159,11 @@ export class Link {
     return (await echo.published(receivers !== null)) && watch === this.watch && !this.territory.isMoving
   }
 
+  /** For when a reply shows that this server is no longer the primary. */
+  redial(reason: Error): void {
+    this.connection?.close(reason)
+  }
+
   assign(territory: Territory): void {
     const previous = this.territory
     this.territory = territory
@@ -241,7 +246,14 @@ export class Link {
     else if (this.watch === NO_WATCH && !this.hasResigned) this.startWatch()
     const { watch } = this
     const rollKey = this.hasResigned ? undefined : this.ownKey('roll')
-    const pulse = await takePulse(connection, settings, subscriber.echo(false), rollKey, rollKey && this.journalKey)
+    const pulse = await takePulse(
+      connection,
+      settings,
+      this.reign.serverId,
+      subscriber.echo(false),
+      rollKey,
+      rollKey && this.journalKey,
+    )
     assertPrimary(pulse.replication)
     if (pulse.replication.master_replid !== this.reign.replicationId) throw newHistory(connection)
     if (connection.isClosed) return

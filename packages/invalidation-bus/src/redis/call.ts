@@ -27,3 +27,6 @@ export interface Call {
 /** Lua that sets `now` to Redis's time in milliseconds. */
 export const LUA_NOW = `local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)`
+
+/** Whether a Cluster node said that the key is, or is about to be, elsewhere. */
+export const isRedirection = (error: Error): boolean => /^(MOVED|ASK|TRYAGAIN) /.test(error.message)

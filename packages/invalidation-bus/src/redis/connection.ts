@@ -87,10 +87,12 @@ export class Connection {
     }
   }
 
-  /** The Sentinels that ioredis has learnt of, so that the next connection can ask them too. */
+  /** The Sentinels that ioredis has learnt of, from the one it asked last, so that the next connection goes on there. */
   get sentinels(): RedisOptions['sentinels'] {
-    type Internals = { connector: { sentinelIterator?: Pick<RedisOptions, 'sentinels'> } }
-    return (this.client as unknown as Internals).connector.sentinelIterator?.sentinels
+    type Internals = { connector: { sentinelIterator?: Pick<RedisOptions, 'sentinels'> & { cursor: number } } }
+    const { sentinels, cursor = 0 } = (this.client as unknown as Internals).connector.sentinelIterator ?? {}
+    const last = Math.max(0, cursor - 1)
+    return sentinels && [...sentinels.slice(last), ...sentinels.slice(0, last)]
   }
 
   get remote(): { host?: string; port?: number } {

@@ -1,7 +1,7 @@
 import type { Link } from '../link/link.ts'
 import type { Job } from '../link/turnstile.ts'
 import type { Watch } from '../link/watch.ts'
-import type { Call, Reply } from '../redis/call.ts'
+import { type Call, isRedirection, type Reply } from '../redis/call.ts'
 import { now } from '../time.ts'
 import type { Topology } from './topology.ts'
 
@@ -146,7 +146,7 @@ export class Dispatcher {
     count: number,
   ): boolean {
     const [kind, , address] = error.message.split(' ')
-    if (count > MAX_REDIRECTIONS || !['MOVED', 'ASK', 'TRYAGAIN'].includes(kind)) return false
+    if (count > MAX_REDIRECTIONS || !isRedirection(error)) return false
     const resend = (group: T[], link: Link | undefined): void => {
       if (link) link.movedAt = now()
       this.enqueue(operation, group, link, count, kind === 'ASK')

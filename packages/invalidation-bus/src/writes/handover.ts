@@ -12,7 +12,9 @@ import { LEDGER_KEY, readBooking } from './ledger.ts'
 import { keysOf } from './replay-log.ts'
 import { deleteCall } from './scripts.ts'
 
-const PROOF_WITHIN_MS = 750
+const PROOF_WITHIN_MS = 2000
+/** A dead primary must not keep its successor out of use for long. */
+const ANSWER_WITHIN_MS = 750
 const POLL_MS = 20
 const MAX_ANCESTORS = 8
 const LINEAGE_LIFE_MS = 30 * 86_400_000
@@ -52,7 +54,10 @@ export async function findAncestors(
 }
 
 async function prove(link: Link, successor: Connection, parent: Reign, settings: Settings): Promise<boolean> {
-  const predecessor = new Connection(parent.address, settings.prefix, settings.patience)
+  const predecessor = new Connection(parent.address, settings.prefix, {
+    timeoutMs: ANSWER_WITHIN_MS,
+    giveUpMs: ANSWER_WITHIN_MS,
+  })
   const timer = afterSilence(PROOF_WITHIN_MS, () => predecessor.close())
   try {
     await predecessor.open()

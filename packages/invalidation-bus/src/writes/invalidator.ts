@@ -134,7 +134,8 @@ function pendingError(cause: Error): BusError {
   return new BusError('INVALIDATION_PENDING', message, cause)
 }
 
-function refusedError(cause: Error): BusError {
-  const message = `Redis did not store the value, though the old one is gone from every node: ${cause.message} Give Redis more memory, or an eviction policy.`
+export function refusedError(cause: Error): BusError {
+  const advice = cause.message.startsWith('OOM') ? ' Give Redis more memory, or an eviction policy.' : ''
+  const message = `Redis did not store the value, though the old one is gone from every node: ${cause.message}${advice}`
   return new BusError('REDIS_UNAVAILABLE', message, cause)
 }

@@ -1,7 +1,6 @@
-import { isRedirection } from '../link/heartbeat.ts'
 import type { Link } from '../link/link.ts'
 import { encodeMessage } from '../messages.ts'
-import { LUA_NOW, type Reply, Script } from '../redis/call.ts'
+import { isRedirection, LUA_NOW, type Reply, Script } from '../redis/call.ts'
 import { inboxChannel, MAX_LEASE_MS, type Settings, strongChannel } from '../settings.ts'
 import { now } from '../time.ts'
 
@@ -22,8 +21,7 @@ const CALL_ROLL = new Script(`
     end
   end
   if #reply > 2 then redis.call('PUBLISH', ARGV[1], ARGV[2]) end
-  if reply[1] < ${MAX_LEASE_MS} and (redis.call('PUBSUB', 'NUMSUB', ARGV[1])[2] > holders
-    or not string.find(redis.call('INFO', 'stats'), '\\nevicted_keys:0\\r', 1, true)) then reply[2] = 1 end
+  if reply[1] < ${MAX_LEASE_MS} and redis.call('PUBSUB', 'NUMSUB', ARGV[1])[2] > holders then reply[2] = 1 end
   return reply
 `)
 

@@ -48,7 +48,10 @@ export class Writer {
       encode: (orders, trip) => this.encode(orders, trip),
       done: (orders, refusal, trip) =>
         this.finish(orders, refusal === null ? undefined : new Error(String(refusal)), trip),
-      fail: (orders, error, trip) => {
+      fail: (orders, cause, trip) => {
+        const isSealed = trip?.link.journalKey !== undefined && cause.message.includes('WRONGTYPE')
+        const error = isSealed ? new Error('another primary has taken over') : cause
+        if (isSealed || cause.message.startsWith('READONLY')) trip?.link.redial(error)
         for (const { change, outcome } of orders) {
           outcome.failed(change, error, trip !== undefined)
           change.landed?.(undefined)
