@@ -29,7 +29,7 @@ export class Member {
   name = ''
   readonly #index: number
   readonly #plan: Omit<NodePlan, 'node' | 'redis'>
-  readonly #collect: (harvest: Harvest) => void
+  readonly #collect: (harvest: Harvest) => Promise<void>
   #process: ChildNode | undefined
   #lives = 0
 
@@ -37,7 +37,7 @@ export class Member {
     index: number,
     proxy: DeploymentProxy,
     plan: Omit<NodePlan, 'node' | 'redis'>,
-    collect: (harvest: Harvest) => void,
+    collect: (harvest: Harvest) => Promise<void>,
   ) {
     this.#index = index
     this.proxy = proxy
@@ -69,7 +69,7 @@ export class Member {
     while (this.#process === child) {
       const harvest = await child.request<Harvest>('harvest').catch(() => undefined)
       if (this.#process !== child) return
-      this.#collect(harvest ?? { reads: [], operations: 0, errors: [`Node ${this.name} crashed`] })
+      await this.#collect(harvest ?? { reads: [], operations: 0, errors: [`Node ${this.name} crashed`] })
       if (!harvest) return
       await sleep(HARVEST_EVERY)
     }

@@ -2,7 +2,7 @@ import { mkdtemp, rm } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { RecordableHistogram } from 'node:perf_hooks'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import { proxyDeployment } from '../proxy/proxy.ts'
 import { whenOrphaned } from '../reaper.ts'
 import { startCluster } from '../servers/cluster.ts'
@@ -86,9 +86,11 @@ export async function runRound(options: RoundOptions): Promise<RoundResult> {
   const checker = new Checker(terms, timeline)
   const seen: Pick<RoundResult, 'operations' | 'tiers' | 'errors'> = { operations: 0, tiers: {}, errors: {} }
 
-  function collect({ reads, operations, errors }: Harvest): void {
+  async function collect({ reads, operations, errors }: Harvest): Promise<void> {
     for (const entry of journal.unread()) checker.record(entry)
-    for (const read of reads) {
+    for (const [index, read] of reads.entries()) {
+      // The proxies run in this process too.
+      if (index % 200 === 199) await setImmediate()
       checker.judge(read)
       if (read.tier) seen.tiers[read.tier] = (seen.tiers[read.tier] ?? 0) + 1
     }

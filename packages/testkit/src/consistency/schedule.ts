@@ -48,7 +48,7 @@ export async function injectFaults(
     const own = new Random(MersenneTwister19937.seed(random.int32()))
     const scene = { ...stage, kind, member: stage.members[target ?? 0], random: own }
     // Each target suffers one fault at a time.
-    const queued = (lanes.get(target) ?? Promise.resolve()).then(() => fault(scene))
+    const queued = (lanes.get(target) ?? Promise.resolve()).then(() => (failures.length > 0 ? undefined : fault(scene)))
     lanes.set(
       target,
       queued.catch((error) => void failures.push(error)),

@@ -61,7 +61,9 @@ export class Checker {
       this.#unsettled.delete(entry.id)
       write.outcome = entry.outcome
       if (entry.outcome.pending) {
-        this.#pendingByNode.set(write.node, [...(this.#pendingByNode.get(write.node) ?? []), write])
+        const pending = this.#pendingByNode.get(write.node) ?? []
+        this.#pendingByNode.set(write.node, pending)
+        pending.push(write)
       } else if (write.method.startsWith('set')) this.#setsResolved.set(write.id, entry.outcome.settled)
     } else if (entry.type === 'stall') {
       this.#timeline.addStall(entry.node, entry.from, entry.until)
@@ -84,7 +86,10 @@ export class Checker {
     let broken: (Deadline & { write: Write }) | undefined
     let staleSince = Infinity
     let lagSince = Infinity
-    const apply = (write: Write, deadline: Deadline): void => {
+    const apply = (write: Write, rule: 'forInvalidation' | 'forSecondDelete', earliest: number): void => {
+      // Working out a deadline is costly, and most stale reads come well before any.
+      if (read.began <= earliest) return
+      const deadline = this.#rules[rule](read, write)
       if (deadline.at < (broken?.at ?? read.began)) broken = { ...deadline, write }
     }
 
@@ -96,10 +101,11 @@ export class Checker {
         if ((outcome?.settled ?? write.committed) >= read.began) continue
         const resolved = outcome && !outcome.pending ? outcome.settled : Infinity
         if (born < (outcome?.issued ?? write.committed) && !maybeLagging) {
-          apply(write, this.#rules.forInvalidation(read, write))
+          const mayBindAtOnce = mode === 'strong' || read.direct || read.node === write.node
+          apply(write, 'forInvalidation', write.committed + (mayBindAtOnce ? 0 : maxStaleness))
           staleSince = Math.min(staleSince, resolved)
         } else if (write.secondDelete && (read.row?.version ?? 0) < write.version && born < write.committed + lag) {
-          apply(write, this.#rules.forSecondDelete(read, write))
+          apply(write, 'forSecondDelete', write.committed + doubleDelete + maxStaleness)
           lagSince = Math.min(lagSince, resolved + doubleDelete)
         }
       }

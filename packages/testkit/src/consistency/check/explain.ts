@@ -27,7 +27,7 @@ export function explain({ guarantee, reason, read, missed }: Violation, timeline
   const from = (missed?.write.began ?? read.began) - CONTEXT
   const nodes = [read.node, missed?.write.node, row?.by]
   const nearby = [...new Set(nodes.flatMap((node) => timeline.during(node, from, read.ended)))]
-  const stalls = nearby.filter(({ effect }) => effect === 'stall').length
+  const wasStarved = nearby.some(({ effect }) => effect === 'stall')
   for (const fault of nearby.filter(({ effect }) => effect !== 'stall')) {
     const length = Number.isFinite(fault.until) ? ` (${Math.round(fault.until - fault.from)} ms)` : ''
     events.push([fault.from, fault.node ?? 'redis', `FAULT ${fault.description}${length}`])
@@ -35,6 +35,6 @@ export function explain({ guarantee, reason, read, missed }: Violation, timeline
   const lines = events
     .sort(([a], [b]) => a - b)
     .map(([at, who, what]) => `${(at - epoch).toFixed(2).padStart(12)} ms  ${who.padEnd(6)} ${what}`)
-  if (stalls > 0) lines.push(`  The machine also stalled these processes ${stalls} times.`)
+  if (wasStarved) lines.push('  The machine also starved some of these processes meanwhile.')
   return [`${guarantee} broken on ${read.key}: ${reason}`, ...lines].join('\n')
 }

@@ -1,9 +1,13 @@
 import type { Disturbance } from '../history.ts'
 
+/** No rule has a use for less calm than this, so stalls that are closer are kept as one. */
+const SHORTEST_CALM = 500
+
 /** The disturbances of a round, in the order of their start. */
 export class Timeline {
   stalls = 0
   readonly #all: Disturbance[] = []
+  readonly #lastStalls = new Map<string | undefined, Disturbance>()
 
   /** Call it before the fault is applied, and set `until` after it is over. */
   add(disturbance: Disturbance): Disturbance {
@@ -16,7 +20,13 @@ export class Timeline {
     const middle = (from + until) / 2
     if (node && this.during(node, middle, middle).some((it) => it.description === 'SIGSTOP')) return
     this.stalls++
-    this.add({ effect: 'stall', description: 'starved of processor time', node, from, until })
+    const last = this.#lastStalls.get(node)
+    if (last && from - last.until < SHORTEST_CALM) last.until = until
+    else
+      this.#lastStalls.set(
+        node,
+        this.add({ effect: 'stall', description: 'starved of processor time', node, from, until }),
+      )
   }
 
   /** Those that touch `node`, or Redis itself, at some time in the period. */
