@@ -35,9 +35,13 @@ export class Events {
 
   constructor(private logger: Logger | undefined) {}
 
-  get log(): Logger {
+  log(level: keyof Logger, message: string, fields: object): void {
     this.logger ??= pino({ name: 'tierline', level: 'warn' }, process.stderr)
-    return this.logger
+    try {
+      this.logger[level](fields, message)
+    } catch (error) {
+      process.emitWarning(`Tierline's logger threw: ${error}`)
+    }
   }
 
   /** Logs a kind of trouble at most once a minute. */
@@ -45,7 +49,7 @@ export class Events {
     const time = performance.now()
     if (time - (this.warnedAt.get(message) ?? Number.NEGATIVE_INFINITY) < REPEAT_WARNING_AFTER_MS) return
     this.warnedAt.set(message, time)
-    this.log.warn(fields, message)
+    this.log('warn', message, fields)
   }
 
   on(type: Type | '*', listener: Listener): () => void {

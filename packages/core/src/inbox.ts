@@ -97,10 +97,10 @@ export class Inbox implements NodeListener {
   }
 
   private logChange({ redis, bus, error }: BusHealth): void {
-    const { log } = this.runtime.events
+    const { events } = this.runtime
     if (redis === 'down' && this.trouble !== 'redis') {
       this.trouble = 'redis'
-      log.warn({ cause: error }, 'Redis is unreachable. Reads go on from L1 and the origin')
+      events.log('warn', 'Redis is unreachable. Reads go on from L1 and the origin', { cause: error })
     } else if (
       redis === 'up' &&
       bus === 'unconfirmed' &&
@@ -109,9 +109,9 @@ export class Inbox implements NodeListener {
       this.trouble === undefined
     ) {
       this.trouble = 'bus'
-      log.warn({ cause: error }, 'The bus is unconfirmed. L1 entries are checked against Redis')
+      events.log('warn', 'The bus is unconfirmed. L1 entries are checked against Redis', { cause: error })
     } else if (redis === 'up' && bus === 'confirmed') {
-      if (this.trouble !== undefined) log.info({}, 'Redis and the bus are back')
+      if (this.trouble !== undefined) events.log('info', 'Redis and the bus are back', {})
       this.trouble = undefined
       this.wasConfirmed = true
     }

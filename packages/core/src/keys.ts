@@ -40,5 +40,7 @@ function describe(value: unknown): string {
   if (typeof value === 'string') return value === '' ? 'an empty string' : 'a string'
   if (typeof value === 'bigint') return 'a bigint (pass String(id))'
   if (value === undefined || value === null || typeof value === 'number') return String(value)
-  return typeof value === 'object' ? `an instance of ${value.constructor?.name ?? 'Object'}` : `a ${typeof value}`
+  return typeof value === 'object'
+    ? `an instance of ${value.constructor?.name ?? 'Object'} (pass String(id))`
+    : `a ${typeof value}`
 }

@@ -90,9 +90,10 @@ export class Runtime {
       keyspace.empty()
       for (const flight of keyspace.flights()) flight.wake()
     }
-    await Promise.all([this.outbox.close(), ...Array.from(this.keyspaces.values(), ({ bloom }) => bloom?.close())])
-    const pending = (await this.remote?.node.close()) ?? 0
-    if (pending > 0) this.events.log.error({ pending }, 'Closed with invalidations that Redis never took')
+    for (const { bloom } of this.keyspaces.values()) bloom?.close()
+    if (this.remote === undefined) await this.outbox.secondDeletes.close()
+    const pending = (await this.remote?.node.close(() => this.outbox.isHolding)) ?? 0
+    if (pending > 0) this.events.log('error', 'Closed with invalidations that Redis never took', { pending })
     return pending
   }
 

@@ -115,13 +115,13 @@ export class BusNode {
     if (this.settings.leaseMs > 0) await Promise.all(this.topology.links.map((link) => this.callRoll(link)))
   }
 
-  /** Resolves to the number of invalidations that Redis never took. */
-  close(): Promise<number> {
-    this.closing ??= Promise.resolve().then(() => this.shutDown())
+  /** Resolves to the number of invalidations that Redis never took. It waits while the caller `hasMore` to send. */
+  close(hasMore = (): boolean => false): Promise<number> {
+    this.closing ??= Promise.resolve().then(() => this.shutDown(hasMore))
     return this.closing
   }
 
-  private async shutDown(): Promise<number> {
+  private async shutDown(hasMore: () => boolean): Promise<number> {
     const { invalidator, topology, secondDeletes } = this
     const deadline = now() + CLOSE_WITHIN_MS
     const resigned = topology.links.map((link) => link.resign())
@@ -131,14 +131,17 @@ export class BusNode {
       for (const name of unbooked) invalidator.owe(name)
       isHandedOver = true
     })
+    const isDone = (): boolean =>
+      isHandedOver && invalidator.pending + invalidator.inFlight === 0 && this.dispatcher.isIdle && !hasMore()
     do {
       this.retryPending()
       await sleep(POLL_MS)
-    } while (now() < deadline && !(isHandedOver && invalidator.pending + invalidator.inFlight === 0))
+    } while (now() < deadline && !isDone())
     clearInterval(this.chores)
+    invalidator.isClosed = true
     topology.close()
     // Calls that were cut short become pending.
-    await sleep(0)
+    await sleep(POLL_MS)
     return invalidator.pending + secondDeletes.writing
   }
 

@@ -80,12 +80,17 @@ export function checkOptionNames(where: string, options: unknown, known: readonl
   }
   for (const name in options) {
     if (known.includes(name)) continue
-    const lower = name.toLowerCase()
-    const nearest = known.toSorted((a, b) => distance(lower, a.toLowerCase()) - distance(lower, b.toLowerCase()))[0]
-    const guess =
-      distance(lower, nearest.toLowerCase()) <= Math.max(2, name.length / 3) ? ` Did you mean '${nearest}'?` : ''
+    const meant = guessName(name, known)
+    const guess = meant === undefined ? '' : ` Did you mean '${meant}'?`
     throw new BusError('INVALID_OPTION', `Unknown option '${name}' in ${where}.${guess} Known: ${known.join(', ')}.`)
   }
+}
+
+function guessName(name: string, known: readonly string[]): string | undefined {
+  const synonym = /^(ur[il]|host|port|client)$/.test(name) ? 'redis' : /^(namespace|keyPrefix)$/.test(name) && 'prefix'
+  if (synonym) return known.find((candidate) => candidate === synonym)
+  const gap = (candidate: string): number => distance(name.toLowerCase(), candidate.toLowerCase())
+  return known.toSorted((a, b) => gap(a) - gap(b)).find((candidate) => gap(candidate) <= Math.max(2, name.length / 3))
 }
 
 function parseDuration(text: string): number {

@@ -4,10 +4,13 @@ export type Key = string | number
 /** Milliseconds, or text in `ms`, `s`, `m`, `h` or `d`, such as `'30s'`. */
 export type Duration = number | `${number}${'ms' | 's' | 'm' | 'h' | 'd'}` | (string & {})
 
+/** Such as a Decimal, which must keep its own type to be of any use. Each reader gets its own instance. */
+type ValueObject = { toJSON(): string | null }
+
 /** A value as readers see it: read-only all the way down. */
 export type Immutable<T> = unknown extends T
   ? T
-  : T extends string | number | boolean | bigint | symbol | null | undefined | Date | Uint8Array
+  : T extends string | number | boolean | bigint | symbol | null | undefined | Date | Uint8Array | ValueObject
     ? T
     : T extends (...args: never[]) => unknown
       ? T

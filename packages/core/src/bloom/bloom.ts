@@ -104,7 +104,7 @@ export class Bloom {
     await this.review()
   }
 
-  async close(): Promise<void> {
+  close(): void {
     clearInterval(this.timer)
     this.adopt()
     void this.build?.abandon()

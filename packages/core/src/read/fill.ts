@@ -1,8 +1,8 @@
 import { NO_WATCH, now, type Trip } from '@tierline/invalidation-bus/engine'
 import type { Span } from '../api/options.ts'
-import type { Key } from '../api/values.ts'
 import type { Snapshot } from '../codec/codec.ts'
 import { TierlineError } from '../errors.ts'
+import { readKey } from '../keys.ts'
 import { draftRecord, kindOf } from '../l2/record.ts'
 import { DONE, LOST } from '../l2/scripts.ts'
 import { drawTerm, longestStay } from '../options/policy.ts'
@@ -37,18 +37,17 @@ const NONE_ADDED: AddedTags = { tags: [], invalidation: 'none' }
 export function fill(load: Load, result: unknown): void {
   const { read, flights, context } = load
   const { runtime } = read.view
-  if (read.batch !== undefined && typeof (result as Map<Key, unknown> | undefined)?.get !== 'function') {
-    const error = new TierlineError(
-      'INVALID_OPTION',
-      "getOrLoadMany's loader must return a Map from keys to values, such as new Map(rows.map((row) => [row.id, row])).",
-    )
+  let rows: Map<string, unknown> | undefined
+  try {
+    rows = read.batch && readRows(result)
+  } catch (error) {
     for (const flight of flights) flight.failed(error, false)
     return
   }
   const parcels: Parcel[] = []
   for (const flight of flights) {
     try {
-      parcels.push(wrap(load, flight, read.batch === undefined ? result : pick(result as Map<Key, unknown>, flight)))
+      parcels.push(wrap(load, flight, rows === undefined ? result : rows.get(flight.key)))
     } catch (error) {
       flight.failed(error, false)
     }
@@ -84,12 +83,18 @@ async function fenceLateTags(load: Load, { tokens }: Remote, tags: readonly Tag[
   return [current, proofs.every(Boolean) && current.every((tag) => tag.token !== 0)]
 }
 
-/** The loader may key its Map by `7` where `'7'` was asked for, or the other way round. */
-function pick(result: ReadonlyMap<Key, unknown>, { key, waiters: [{ passed }] }: Flight): unknown {
-  const value = result.get(passed)
-  if (value !== undefined) return value
-  const other = typeof passed === 'number' ? key : Number(key)
-  return String(other) === key ? result.get(other) : undefined
+/** A key of another type is refused: it would match nothing, and an existing row would be cached as "not found". */
+function readRows(result: unknown): Map<string, unknown> {
+  if (typeof (result as Map<unknown, unknown> | undefined)?.get !== 'function') {
+    const example = 'new Map(rows.map((row) => [row.id, row]))'
+    throw new TierlineError(
+      'INVALID_OPTION',
+      `getOrLoadMany's loader must return a Map from keys to values, such as ${example}.`,
+    )
+  }
+  const rows = new Map<string, unknown>()
+  for (const [key, value] of result as Map<unknown, unknown>) rows.set(readKey(key, "key in a loader's Map"), value)
+  return rows
 }
 
 function wrap({ read, context }: Load, flight: Flight, value: unknown): Parcel {

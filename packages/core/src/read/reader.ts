@@ -92,7 +92,11 @@ function begin(read: Read): Read {
 }
 
 function isRefused({ profile, keyspace }: View, passed: Key): boolean {
-  if (profile.validateKey === undefined || profile.validateKey(passed)) return false
+  const verdict: unknown = profile.validateKey === undefined || profile.validateKey(passed)
+  if (verdict instanceof Promise) {
+    throw new TierlineError('INVALID_OPTION', "Option 'validateKey' must return true or false at once, not a promise.")
+  }
+  if (verdict) return false
   keyspace.counters.keyRejections++
   return true
 }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises'
 import { type Change, ignore, SecondDeletes, type Trip } from '@tierline/invalidation-bus/engine'
 import { ownError } from '../errors.ts'
 import type { Runtime } from '../runtime.ts'
@@ -8,8 +7,6 @@ export interface LocalChange extends Change {
 }
 
 export type Done = (error?: unknown) => void
-
-const CLOSE_WITHIN_MS = 250
 
 /** Hands changes to the bus in the order of their calls, also when an earlier one has to wait for its tokens. */
 export class Outbox {
@@ -54,10 +51,9 @@ export class Outbox {
     this.tail = tail
   }
 
-  /** Lets the waiting changes reach the bus, which sees them through its own closing. */
-  async close(): Promise<void> {
-    if (this.runtime.remote === undefined) await this.secondDeletes.close()
-    else if (this.tail) await Promise.race([this.tail, sleep(CLOSE_WITHIN_MS, undefined, { ref: false })])
+  /** Whether some changes have yet to reach the bus. */
+  get isHolding(): boolean {
+    return this.tail !== undefined
   }
 
   private post(changes: readonly LocalChange[], done: Done): void {

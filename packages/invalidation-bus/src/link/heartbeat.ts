@@ -17,9 +17,10 @@ const BEAT = new Script(`
   if KEYS[1] then
     -- A script that starts with a removal may go on writing on a full Redis.
     redis.call('ZREM', KEYS[1], ARGV[3])
-    local since = redis.call('ZSCORE', KEYS[1], '') or now
-    redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
-    redis.call('ZADD', KEYS[1], math.min(since, now), '')
+    -- The key is never left empty, since a slot that is migrating refuses a key that has just gone.
+    local since = math.min(redis.call('ZSCORE', KEYS[1], '') or now, now)
+    redis.call('ZADD', KEYS[1], since, '')
+    redis.call('ZREMRANGEBYSCORE', KEYS[1], since + 1, now)
     if ARGV[4] ~= '0' then redis.call('ZADD', KEYS[1], now + ARGV[4] + 1, ARGV[3]) end
     holders = redis.call('ZCARD', KEYS[1]) - 1
     -- Some eviction policies take the keys with the least time left first.

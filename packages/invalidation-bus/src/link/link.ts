@@ -11,6 +11,7 @@ import { assertPrimary, Dialer } from './dialer.ts'
 import { takePulse } from './heartbeat.ts'
 import { RedisClock } from './redis-clock.ts'
 import { journalKeyOf, Reign } from './reign.ts'
+import { SentinelCheck } from './sentinel-check.ts'
 import { Subscriber } from './subscriber.ts'
 import { Turnstile } from './turnstile.ts'
 import { NO_WATCH, Watch } from './watch.ts'
@@ -63,6 +64,7 @@ export class Link {
   private connection: Connection | undefined
   private readonly dialer: Dialer
   private readonly timer: NodeJS.Timeout
+  private readonly sentinelCheck: SentinelCheck | undefined
   private isBeating = false
   private hasResigned = false
   private onSubscribed = ignore
@@ -75,6 +77,7 @@ export class Link {
   ) {
     this.address = describeAddress(options)
     this.turnstile = new Turnstile(settings.patience.timeoutMs, () => listener.changed(this))
+    this.sentinelCheck = options.sentinels ? new SentinelCheck(options, settings) : undefined
     this.dialer = new Dialer(options, settings, {
       opened: (connection, info) => this.adopt(connection, info),
       lost: (error) => {
@@ -179,7 +182,8 @@ export class Link {
     try {
       await this.pulse(connection)
     } catch (error) {
-      this.turnstile.set('down', error as Error)
+      // A connection that has closed is being dialed again, and that decides the state.
+      if (!connection.isClosed) this.turnstile.set('down', error as Error)
       // Any other error may pass, but a demoted primary has to be looked up again.
       if (/^READONLY|replica/.test((error as Error).message)) connection.close(error as Error)
     } finally {
@@ -203,6 +207,7 @@ export class Link {
     this.dialer.stop()
     this.connection = undefined
     this.subscriber.close()
+    this.sentinelCheck?.close()
   }
 
   private async adopt(connection: Connection, info: Info): Promise<void> {
@@ -266,6 +271,9 @@ export class Link {
     this.turnstile.set('up')
     if (pulse.nodes !== undefined) this.listener.sawNodes?.(this, pulse.nodes)
     this.pump()
+    void this.sentinelCheck
+      ?.isDeposed(connection, this.reign.serverId, pulse.replication)
+      .then((isDeposed) => isDeposed && connection.close(new Error('the primary changed')))
 
     const vouches = watch !== NO_WATCH && !this.territory.isMoving && (rollKey !== undefined || settings.leaseMs === 0)
     void pulse.echoed.then((echoed) => {

@@ -5,6 +5,7 @@ import { RESERVED } from '../settings.ts'
 import { now } from '../time.ts'
 
 const MAX_MARKS = 512
+const SEEN_WITHIN_MS = 3000
 
 /** A 48-bit number that stands for a text. */
 export function fingerprint(text: string): number {
@@ -48,6 +49,15 @@ export class Reign {
 
   accepts(generation: number): boolean {
     return generation === this.generation || this.ancestors.includes(generation)
+  }
+
+  /**
+   * Whether this is the earlier reign under a new id, which Redis also draws when its first replica or a backup connects.
+   * Had the server been demoted and promoted since it was last seen, it would still show a parent.
+   */
+  continues(earlier: Reign): boolean {
+    const lastSeenAt = earlier.marks.at(-1)?.at ?? Number.NEGATIVE_INFINITY
+    return this.serverId === earlier.serverId && this.parent === undefined && now() - lastSeenAt < SEEN_WITHIN_MS
   }
 
   /** Notes that all writes acknowledged before `at` lie within `offset`. */

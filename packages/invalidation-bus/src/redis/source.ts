@@ -81,11 +81,11 @@ function parseUrl(text: string): RedisOptions {
   const url = text.trim().replace(/^\w+(?=:\/\/)/, (scheme) => scheme.toLowerCase().replace('valkey', 'redis'))
   const hint =
     "Use the form 'redis://user:password@host:6379/0', or 'rediss://' for TLS, and percent-encode the password"
-  if (url === '') throw invalid('is empty. Is its environment variable set?')
+  if (url === '') throw invalid('is empty. Check that its environment variable is set')
+  if (/^(?!rediss?:)[^/]*:\/\//.test(url)) throw invalid(`is not a Redis URL. ${hint}`)
   // Otherwise a part of the password would be taken for the address, and be logged.
   if (/^(rediss?:\/\/|(?!rediss?:))[^/?#]+[/?#].*@/.test(url))
     throw invalid(`has a '/', '?' or '#' before its '@'. ${hint}`)
-  if (/^(?!rediss?:)[^/]*:\/\//.test(url)) throw invalid(`is not a Redis URL. ${hint}`)
   let options: RedisOptions
   try {
     options = new Redis(url, { lazyConnect: true }).options

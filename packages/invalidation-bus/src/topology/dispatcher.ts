@@ -44,8 +44,13 @@ const TRY_AGAIN_MS = 20
 export class Dispatcher {
   private readonly flushes: (() => void)[] = []
   private isScheduled = false
+  private unanswered = 0
 
   constructor(private readonly topology: Topology) {}
+
+  get isIdle(): boolean {
+    return !this.isScheduled && this.unanswered === 0
+  }
 
   /** Items of one lane are sent in the order they were added. */
   lane<T extends Item>(operation: Operation<T>): Lane<T> {
@@ -122,18 +127,23 @@ export class Dispatcher {
     }
     const job: Job = {
       patient: operation.patient === true,
-      abort: (error) => operation.fail(items, error),
+      abort: (error) => {
+        this.unanswered--
+        operation.fail(items, error)
+      },
       start: () => {
         const sentAt = now()
         const trip: Trip = { link, sentAt, receivedAt: sentAt, watch: link.watch }
         const settle = (error: Error | undefined, reply: Reply): void => {
           trip.receivedAt = now()
+          this.unanswered--
           if (error === undefined) operation.done(items, reply, trip)
           else if (!this.redirect(operation, items, link, error, redirections + 1)) operation.fail(items, error, trip)
         }
         link.send(operation.encode(items, trip), settle, asking)
       },
     }
+    this.unanswered++
     link.turnstile.add(job)
   }
 

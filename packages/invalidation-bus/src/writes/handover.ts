@@ -44,7 +44,7 @@ export async function findAncestors(
   settings: Settings,
 ): Promise<number[]> {
   const key = link.ownKey('lineage')
-  if (key === undefined || link.reign.parent === undefined) return []
+  if (key === undefined) return []
   const recorded = (): Promise<Reply> => successor.call({ command: 'GET', keys: [key] }).catch(() => null)
   if (parent !== undefined && (await recorded()) === null && (await prove(link, successor, parent, settings))) {
     const ancestors = [parent.generation, ...parent.ancestors].slice(0, MAX_ANCESTORS)
@@ -54,6 +54,7 @@ export async function findAncestors(
 }
 
 async function prove(link: Link, successor: Connection, parent: Reign, settings: Settings): Promise<boolean> {
+  if (link.reign.continues(parent)) return true
   const predecessor = new Connection(parent.address, settings.prefix, {
     timeoutMs: ANSWER_WITHIN_MS,
     giveUpMs: ANSWER_WITHIN_MS,

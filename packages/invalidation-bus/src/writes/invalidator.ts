@@ -24,6 +24,7 @@ export class Invalidator {
   private readonly debts = new Map<string, Debt>()
   /** Calls that have not settled. */
   inFlight = 0
+  isClosed = false
 
   constructor(
     private readonly writer: Writer,
@@ -123,14 +124,19 @@ class WriteCall implements Outcome {
 
   private count(): void {
     if (--this.remaining > 0) return
-    const error = this.failure ? pendingError(this.failure) : this.refusal && refusedError(this.refusal)
+    const error = this.failure
+      ? pendingError(this.failure, this.invalidator.isClosed)
+      : this.refusal && refusedError(this.refusal)
     this.invalidator.settled(error)
     this.done(error)
   }
 }
 
-function pendingError(cause: Error): BusError {
-  const message = `Redis did not take the invalidation: ${cause.message}. It holds on this node, and is retried until Redis has it.`
+function pendingError(cause: Error, isClosed: boolean): BusError {
+  const outlook = isClosed
+    ? 'This node closed first, so nothing retries it: call close() after the last write.'
+    : 'It holds on this node, and is retried until Redis has it.'
+  const message = `Redis did not take the invalidation (${cause.message}). ${outlook}`
   return new BusError('INVALIDATION_PENDING', message, cause)
 }
 

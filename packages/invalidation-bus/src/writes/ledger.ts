@@ -14,12 +14,16 @@ const LEDGER_LIFE_MS = 365 * 86_400_000
 /** ARGV holds pairs of a booking and the time until it is due, or '' to remove it. */
 const BOOK = new Script(
   `${LUA_NOW}
+  -- A script that starts with a removal may go on writing on a full Redis.
+  redis.call('ZREM', KEYS[1], '')
+  local done = {}
   for i = 1, #ARGV, 2 do
-    -- A script that starts with a removal may go on writing on a full Redis.
-    redis.call('ZREM', KEYS[1], ARGV[i])
+    done[ARGV[i]] = ARGV[i + 1] == '' or nil
     if ARGV[i + 1] ~= '' then redis.call('ZADD', KEYS[1], now + ARGV[i + 1], ARGV[i]) end
   end
-  redis.call('PEXPIRE', KEYS[1], '${LEDGER_LIFE_MS}')`,
+  redis.call('PEXPIRE', KEYS[1], '${LEDGER_LIFE_MS}')
+  -- Last, since a slot that is migrating refuses a key that has just gone.
+  for booking in pairs(done) do redis.call('ZREM', KEYS[1], booking) end`,
   { keepsOrder: true },
 )
 

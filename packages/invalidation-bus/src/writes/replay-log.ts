@@ -30,18 +30,19 @@ export class ReplayLog {
     this.current = { records: [], characters: 0 }
   }
 
-  /** The reign that this one was promoted from, if this node knew it. */
+  /** The reign that this one continues or was promoted from, if this node knew it. */
   parentOf(reign: Reign): Reign | undefined {
-    return this.reigns.findLast((known) => known.replicationId === reign.parent?.replicationId)
+    return this.reigns.findLast(
+      (known) => known.replicationId === reign.parent?.replicationId || reign.continues(known),
+    )
   }
 
   /** The keys that `reign` may lack an invalidation of, or `undefined` if the log does not reach back far enough. */
   atRiskUnder(reign: Reign): string[] | undefined {
-    const forkedAt = reign.parent && this.parentOf(reign)?.lastTimeBefore(reign.parent.offset)
-    // A primary that only drew a new id, as on meeting its first replica, has lost nothing.
-    const isSameServer = !reign.parent && this.reigns.some((known) => known.serverId === reign.serverId)
+    const parent = this.parentOf(reign)
     if (this.reigns.push(reign) > MAX_REIGNS) this.reigns.shift()
-    if (isSameServer) return []
+    if (parent !== undefined && reign.continues(parent)) return []
+    const forkedAt = reign.parent && parent?.lastTimeBefore(reign.parent.offset)
     const since = Math.max(forkedAt ?? Number.NEGATIVE_INFINITY, reign.serverStartedAt)
     if (this.forgottenUpTo >= since) return undefined
     return [...this.previous.records, ...this.current.records]
