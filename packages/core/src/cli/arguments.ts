@@ -21,7 +21,7 @@ const FLAGS = {
   ...COMMON_FLAGS,
   namespace: { type: 'string', short: 'n' },
   'of-version': { type: 'string' },
-  tag: { type: 'boolean' },
+  tag: { type: 'string', multiple: true },
   all: { type: 'boolean' },
   count: { type: 'string' },
 } as const

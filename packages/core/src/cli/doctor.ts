@@ -2,7 +2,7 @@ import { BusNode, ignore, now } from '@tierline/invalidation-bus/engine'
 import { readSettings } from '../options/settings.ts'
 import type { Invocation } from './arguments.ts'
 import { EXIT, type Output, plural, reasonOf } from './output.ts'
-import { findRefusals } from './permissions.ts'
+import { BLOOM_COMMANDS, findRefusals } from './permissions.ts'
 import { type Server, Servers } from './servers.ts'
 import { readTarget } from './target.ts'
 
@@ -56,16 +56,19 @@ async function checkPrimary(servers: Servers, primary: Server): Promise<Check[]>
   const { address: server, info, options } = primary
   const product = info.valkey_version ? `Valkey ${info.valkey_version}` : `Redis ${info.redis_version}`
   const detail = `${product}, ${plural(Number(info.connected_slaves), 'replica')}${options.tls ? ', TLS' : ''}`
-  const refusals = await findRefusals(servers, primary)
-  const permissions: Verdict =
-    refusals.length === 0
-      ? { status: 'ok', detail: 'every command, key and channel that a cache uses is allowed' }
-      : { status: 'fail', detail: `this user may not use ${refusals.join(', ')}` }
   return [
     { check: 'connection', server, status: 'ok', detail },
-    { check: 'permissions', server, ...permissions },
+    { check: 'permissions', server, ...judgeRefusals(await findRefusals(servers, primary)) },
     { check: 'eviction', server, ...judgeEviction(primary) },
   ]
+}
+
+function judgeRefusals(refusals: readonly string[]): Verdict {
+  if (refusals.length === 0)
+    return { status: 'ok', detail: 'every command, key and channel that a cache uses is allowed' }
+  const detail = `this user may not use ${refusals.join(', ')}`
+  const isBloomOnly = refusals.every((refusal) => BLOOM_COMMANDS.includes(refusal))
+  return isBloomOnly ? { status: 'warn', detail: `${detail}, which Bloom filters need` } : { status: 'fail', detail }
 }
 
 function judgeEviction({ info }: Server): Verdict {

@@ -1,4 +1,4 @@
-import { type StoredRecord, scopeOf, splitRecords } from '../l2/record.ts'
+import { type StoredRecord, type StoredTag, scopeOf, splitRecords } from '../l2/record.ts'
 import { namespaceName, parseName, partitions, rootName, SLOTS_PER_PARTITION } from '../names.ts'
 import { reasonOf } from './output.ts'
 import type { Servers } from './servers.ts'
@@ -39,7 +39,7 @@ export async function examine(servers: Servers, namespace: string, name: string)
     const ttlMs = Math.floor(record.expiresAt - time)
     const staleWindowMs = Math.round(record.staleWindowMs)
     const state = voider ? 'void' : stateByTime(record, ttlMs)
-    const tags = record.tags.map((tag) => tagOf(tag.name))
+    const tags = tagsAmong(record.tags)
     const finding: Finding = { state, void: voider, version, ttlMs, staleWindowMs, tags }
     if (record.isLease) return finding
     try {
@@ -69,7 +69,9 @@ async function findVoider(
   if (tokens.some(({ isVoid }) => isVoid)) return { by: 'generation' }
   if (scopeOf(tokens) !== record.scope) return { by: 'clear' }
   const changed = record.tags.filter(({ token }, i) => token !== tokens[i + 2].token)
-  return changed.length === 0 ? undefined : { by: 'tag', tags: changed.map((tag) => tagOf(tag.name)) }
+  if (changed.length === 0) return undefined
+  const tags = tagsAmong(changed)
+  return tags.length > 0 ? { by: 'tag', tags } : { by: 'clear' }
 }
 
 /** A missing token is NaN, which matches nothing. */
@@ -79,7 +81,7 @@ async function readToken(servers: Servers, name: string): Promise<{ token: numbe
   return { token: Number(token), isVoid }
 }
 
-function tagOf(name: string): string {
-  const named = parseName(name)
-  return named.kind === 'tag' ? named.tag : name
+/** The others are the tokens of the namespaces that this one was opened within. */
+function tagsAmong(stored: readonly StoredTag[]): string[] {
+  return stored.map(({ name }) => parseName(name)).flatMap((named) => (named.kind === 'tag' ? named.tag : []))
 }

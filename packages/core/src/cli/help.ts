@@ -3,7 +3,7 @@ export const HELP = `Inspect and invalidate a Tierline cache in Redis.
 Usage
   tierline get KEY [-n NAMESPACE] [--of-version V]  Show the value, its time left, tags and state. Writes nothing
   tierline invalidate KEY... [-n NAMESPACE]         Remove keys from Redis and from every node
-  tierline invalidate --tag TAG...                  Remove the entries with these tags, in all namespaces
+  tierline invalidate --tag TAG [--tag TAG]...      Remove the entries with these tags, in all namespaces
   tierline invalidate --all [-n NAMESPACE]          Remove a whole namespace or, without -n, everything
   tierline watch [--count N]                        Print bus messages until Ctrl-C, or N of them. Writes nothing
   tierline doctor                                   Check connection, permissions, eviction and the bus

@@ -41,12 +41,13 @@ function readPlan({ operands, flags: { namespace, tag, all } }: Invocation): Pla
     if (tag || operands.length > 0) throw usageError('--all takes no keys or tags. Give a namespace as -n NAME')
     return { data: { all, namespace }, summary: where ?? 'everything', run: (scope) => scope.clear() }
   }
-  if (operands.length === 0) throw usageError('Say what to invalidate: keys, --tag TAG, --all -n NAME, or --all')
   if (tag) {
+    if (operands.length > 0) throw usageError('Give keys or tags, not both. Repeat --tag for each tag')
     if (where) throw usageError('Tags span all namespaces, so --tag takes no -n')
-    const tags = readKeys(operands, 'tag')
+    const tags = readKeys(tag, 'tag')
     return { data: { tags }, summary: plural(tags.length, 'tag'), run: (scope) => scope.invalidateTag(tags) }
   }
+  if (operands.length === 0) throw usageError('Say what to invalidate: keys, --tag TAG, --all -n NAME, or --all')
   const keys = readKeys(operands)
   const summary = `${plural(keys.length, 'key')} ${where ? `in ${where}` : 'outside any namespace'}`
   return { data: { keys, namespace: namespace ?? '' }, summary, run: (scope) => scope.invalidate(keys) }

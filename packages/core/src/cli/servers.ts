@@ -73,7 +73,6 @@ export class Servers {
   async reignOver(name: string): Promise<Reign> {
     const { info, options } = await this.primaryOf(name)
     const reign = new Reign(info, options)
-    if (reign.parent === undefined) return reign
     const home = this.isCluster && Math.max(...this.ownerOf(name).ranges.flat())
     const hashTag = home === false ? '' : findHashTag((slot) => slot === home)
     const lineage = await this.read(`${RESERVED}${hashTag}lineage:${reign.generation}`)

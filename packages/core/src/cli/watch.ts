@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { decodeMessage, readInfo, shardChannel } from '@tierline/invalidation-bus/engine'
+import { BLOOM_ADDED } from '../bloom/remote-filter.ts'
 import { parseName, partitions } from '../names.ts'
 import type { Invocation } from './arguments.ts'
 import { EXIT, type Output, quote, reasonOf, usageError } from './output.ts'
@@ -74,6 +75,7 @@ function readSightings(text: string, firstPartition: string): Sighting[] {
   return message.keys.flatMap((name): Sighting | [] => {
     const named = parseName(name)
     if (named.kind === 'entry') return { type, from, namespace: named.namespace, key: named.key }
+    if (type === BLOOM_ADDED) return []
     if (named.kind === 'other' || message.t === 'note') return { type, from, text: name }
     if (named.kind === 'tag') return { type: 'invalidateTag', from, tag: named.tag }
     // On Cluster one clear deletes many tokens.

@@ -1,5 +1,6 @@
 import { gate, type RedisServer, startRedis, waitFor } from '@tierline/testkit'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
+import { read } from '../docs/pages.ts'
 import { application } from './support.ts'
 
 let redis: RedisServer
@@ -86,11 +87,13 @@ describe('get', () => {
     const cache = await app.node()
     await cache.set('tagged', 1, { tags: ['kept', '{gone}'] })
     await cache.namespace('n').set('cleared', 2)
+    await cache.namespace('n').namespace('inner').set('cleared', 2)
     await Promise.all([cache.invalidateTag('{gone}'), cache.namespace('n').clear()])
     // The namespace has a token again, but another one.
     await cache.namespace('n').set('later', 3)
 
     expect(await app.records('tagged')).toMatchObject([{ state: 'void', void: { by: 'tag', tags: ['{gone}'] } }])
+    expect(await app.records('cleared', '-n', 'n/inner')).toMatchObject([{ void: { by: 'clear' }, tags: [] }])
     const cleared = await app.run('get', 'cleared', '-n', 'n')
     expect(cleared).toMatchObject({ code: 1, stdout: expect.stringMatching(/void: .*cleared/) })
     expect(await redis.client.acl('LOG')).toEqual([])
@@ -169,7 +172,10 @@ it('knows an earlier generation, and watches across a restart until Ctrl-C', asy
   const own = await startRedis()
   onTestFinished(() => own.stop())
   const app = application(own)
-  await (await app.node()).set('k', 1)
+  const writer = await app.node()
+  await writer.set('k', 1)
+  // A running node would repeat its latest writes as deletes.
+  await writer.close()
   const watching = await app.watch('--json')
   await own.client.save()
   await own.restart()
@@ -182,8 +188,10 @@ it('knows an earlier generation, and watches across a restart until Ctrl-C', asy
 })
 
 describe('doctor', () => {
-  it('passes a sound server, and leaves no key of its own', async () => {
-    const app = application(redis)
+  it('passes a sound server and the documented ACL user, and leaves no key of its own', async () => {
+    const app = application({ settings: redis.settings, url: `redis://tierline:change-me@127.0.0.1:${redis.port}` })
+    const [, rules] = /^ACL ([^`]*)/m.exec(read('docs/topologies.md'))
+    await redis.client.acl(...rules.replaceAll('shop-service', app.prefix).trim().split(/\s+/))
     const cache = await app.node()
     const { code, lines } = await app.run('doctor', '--json')
     expect(code).toBe(0)

@@ -30,6 +30,7 @@ it.each([
   ['--all --namespace=', /namespace must be a non-empty string/],
   ['--all -n a -n b', /only once/],
   ['--tag t -n a', /Tags span all namespaces/],
+  ['k --tag t', /keys or tags, not both/],
   ['k --count 1', /does not apply/],
   ['k --namespce a', /Unknown option/],
   ['k', /No server/],
@@ -38,7 +39,7 @@ it.each([
   await expect(async () => invalidate(readInvocation(args, {}), undefined)).rejects.toThrow(message)
 })
 
-it('takes TLS, its settings from the environment, and a prefix that needs escaping', async () => {
+it('takes TLS with a client certificate, its settings from the environment, and a prefix that needs escaping', async () => {
   const cache = createCache({ redis: redis.options, prefix: '@acme/{shop}', logger: SILENT })
   onTestFinished(() => cache.close())
   await cache.set('k', 'over TLS')
@@ -51,7 +52,12 @@ it('takes TLS, its settings from the environment, and a prefix that needs escapi
     code: 0,
     stdout: expect.stringContaining('over TLS'),
   })
-  expect(await tierline(['invalidate', 'k', ...trust], env)).toMatchObject({ code: 0 })
+  const cert = trust[1]
+  await redis.client.config('SET', 'tls-ca-cert-file', cert)
+  await redis.client.config('SET', 'tls-auth-clients', 'yes')
+  onTestFinished(() => redis.client.config('SET', 'tls-auth-clients', 'no'))
+  const identity = ['--cert', cert, '--cert-key', join(redis.dir, 'key.pem'), '--sni', 'localhost']
+  expect(await tierline(['invalidate', 'k', ...trust, ...identity], env)).toMatchObject({ code: 0 })
   expect(await redis.client.keys('*@:k')).toEqual([])
   expect(await tierline(['get', 'k'], env)).toMatchObject({ code: 3, stderr: expect.stringMatching(/self.signed/) })
 })
