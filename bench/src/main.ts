@@ -58,8 +58,8 @@ function addSuite(suite: SuiteName, description: string, rounds: number, roundMs
     .action((options) => print(() => runSuite(suite, options.workloads, options), [...OURS, ...peers]))
 }
 
-addSuite('main', 'the nine workloads beside three peers (the default)', 5, 400)
-addSuite('breadth', 'other calls, options, topologies and sizes', 3, 200)
+addSuite('main', 'the nine workloads beside three peers (the default)', 5, 250)
+addSuite('breadth', 'other calls, options, topologies and sizes', 3, 150)
 
 program
   .command('latency')

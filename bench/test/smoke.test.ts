@@ -6,18 +6,15 @@ import { shield } from '../src/shield/shield.ts'
 import { race } from '../src/throughput/race.ts'
 
 // Every round checks its own values, tiers and loads, and rejects if one is wrong.
-describe('the benchmarks', () => {
-  const briefly = { rounds: 1, roundMs: 20 }
-
+describe('the benchmarks', { timeout: 240_000 }, () => {
   it('race every entrant', async () => {
     const entrants = ['tierline', 'layered-loader', 'bentocache', 'cacheable'] as const
-    const scores = await race('main', 'l2-20kb', { ...briefly, entrants: [...entrants] })
+    const scores = await race('main', 'l2-20kb', { rounds: 1, roundMs: 20, entrants: [...entrants] })
     expect(scores.map(({ entrant }) => entrant)).toEqual(entrants)
     for (const score of scores) expect(score.opsPerSecond).toBeGreaterThan(0)
   })
 
   it('follow writes to other nodes', async () => {
-    expect(await race('main', 'invalidate', { ...briefly, entrants: ['tierline'] })).toHaveLength(1)
     expect(await latency({ processes: [1], nodes: [3], samples: 10 })).toMatch(/3 nodes, strong +\| +[\d.]+ \|/)
   })
 

@@ -54,6 +54,8 @@ export const hits =
   async (stage) => {
     const node = await stage.open()
     await stage.fill(node)
+    // On a busy machine, a large value can outlast its lease and not be stored the first time.
+    if (tier === 'l2') await stage.readAll(node)
     const read = reading(stage, node)
     return async (ms) => {
       const loads = stage.loads
