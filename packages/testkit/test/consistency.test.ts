@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { report } from '../src/consistency/report.ts'
 import { runRound } from '../src/consistency/round.ts'
 
-const ROUND = { topology: 'single', mode: 'bounded', lag: 0, seed: 1, operations: 10_000, rate: 6_000 } as const
+const ROUND = { topology: 'single', mode: 'bounded', lag: 0, seed: 1, operations: 10_000, rate: 10_000 } as const
 const TIMEOUT = 120_000
 
 test.each([
@@ -10,7 +10,7 @@ test.each([
   { topology: 'sentinel', mode: 'bounded', lag: 0, faults: 15 },
   { topology: 'cluster', mode: 'strong', lag: 0, faults: 16 },
 ] as const)(
-  'no guarantee breaks on $topology in $mode mode, with a lag of $lag ms',
+  'no guarantee breaks on $topology in $mode mode',
   async (round) => {
     const result = await runRound({ ...ROUND, ...round })
     expect([result.violations, result.errors], report(result)).toEqual([{}, {}])
@@ -22,7 +22,7 @@ test.each([
 
 test.each([
   { subject: 'cache-aside', faults: 0, guarantee: 'G2' },
-  { subject: 'broken-fence', faults: 0, guarantee: 'G1' },
+  { subject: 'broken-fence', faults: 0, operations: 25_000, guarantee: 'G1' },
   { subject: 'broken-heartbeat', faults: 6, only: ['silent subscriber'], guarantee: 'G3' },
 ] as const)(
   'the checker catches $subject breaking $guarantee',

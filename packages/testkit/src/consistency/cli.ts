@@ -34,13 +34,18 @@ const program = new Command('pnpm consistency')
     'Runs five processes that read and write through the cache under faults, and checks every answer against the ' +
       'guarantees. There is one round for each topology, mode and lag. Exits with 1 if any round is not clean.',
   )
-  .option('--ops <count>', 'calls to make at least, over all rounds', wholeNumber(0, 1e10), 1_000_000)
+  .option(
+    '--ops <count>',
+    'writes and checked reads to make at least, over all rounds',
+    wholeNumber(0, 1e10),
+    1_000_000,
+  )
   .option('--faults <count>', 'faults to inject at least, over all rounds', wholeNumber(0, 1e6), 192)
   .option('--seed <number>', 'decides the faults and the workload (default: random)', wholeNumber(0, 2 ** 31 - 1))
   .option('--topology <list>', 'Redis deployments', listOf(oneOf(topologies)), topologies)
   .option('--mode <list>', "the nodes' consistency", listOf(oneOf(modes)), modes)
   .option('--lag <list>', "the origin's replica lag in ms", listOf(wholeNumber(0, DOUBLE_DELETE - 50)), [0, 200])
-  .option('--rate <count>', 'calls a second, over all nodes', wholeNumber(100, 1e6), 20_000)
+  .option('--rate <count>', 'calls a second, over all nodes', wholeNumber(100, 1e6), 24_000)
   .option('--only <list>', `kinds of fault, from: ${kinds.join(', ')}`, listOf(oneOf(kinds)))
   .option('--subject <name>', `what to check, from: ${SUBJECTS.join(', ')}`, oneOf(SUBJECTS), 'tierline')
   .parse()

@@ -28,8 +28,14 @@ export const TOPOLOGIES = {
 /** The cache's default. Replica lag must stay below it. */
 export const DOUBLE_DELETE = 400
 const MAX_STALENESS = 1_000
-/** The L1 size of each node. The small ones keep reading Redis, and so show what it holds. */
-const L1_ENTRIES = [10_000, 10_000, 10_000, 200, 30]
+/** Each node's L1 size and share of the calls. The small ones keep reading Redis, and so show what it holds. */
+const NODES = [
+  { l1Entries: 10_000, share: 0.3 },
+  { l1Entries: 10_000, share: 0.3 },
+  { l1Entries: 10_000, share: 0.3 },
+  { l1Entries: 200, share: 0.06 },
+  { l1Entries: 30, share: 0.04 },
+]
 const WARM_UP = 500
 /** Reads go on for this long after the last fault, to show what it left behind. */
 const AFTERMATH = 2_000
@@ -39,7 +45,7 @@ export interface RoundOptions {
   mode: Terms['mode']
   lag: number
   seed: number
-  /** The round lasts until it has had both this many calls and this many faults. */
+  /** The round lasts until it has had both this many operations and this many faults. */
   operations: number
   faults: number
   /** Calls a second, over all nodes. */
@@ -50,7 +56,7 @@ export interface RoundOptions {
 }
 
 export interface RoundResult {
-  /** Calls that finished. A batch is one. */
+  /** Writes, and reads that gave an answer to check. A batch is one. */
   operations: number
   /** Answers that were checked. A batch gives one for each key. */
   judged: number
@@ -102,9 +108,9 @@ export async function runRound(options: RoundOptions): Promise<RoundResult> {
   const stopWatching = watchStalls((from, until) => timeline.addStall(undefined, from, until))
   try {
     await buildNodeProgram(dir)
-    const plan = { subject, terms, dir, seed, epoch, callsPerSecond: options.rate / L1_ENTRIES.length }
-    for (const [index, l1Entries] of L1_ENTRIES.entries()) {
-      members.push(new Member(index, await proxyDeployment(deployment), { ...plan, l1Entries }, collect))
+    for (const [index, { l1Entries, share }] of NODES.entries()) {
+      const plan = { subject, terms, dir, seed, epoch, l1Entries, callsPerSecond: options.rate * share }
+      members.push(new Member(index, await proxyDeployment(deployment), plan, collect))
     }
     await Promise.all(members.map((member) => member.start()))
     await Promise.all(members.map((member) => member.process.request('ready')))

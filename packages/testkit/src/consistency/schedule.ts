@@ -13,7 +13,7 @@ interface Planned {
 }
 
 /**
- * Deals faults in cycles: every kind once, then the node faults twice more, so that Redis is also left alone for
+ * Deals faults in cycles: every kind once, then the node faults four more times, so that Redis is also left alone for
  * long enough that a takeover falls due. Each cycle spares one node, so there is always one to take over.
  */
 function* deal({ deployment, members }: Stage, random: Random): Generator<Planned, never> {
@@ -22,7 +22,7 @@ function* deal({ deployment, members }: Stage, random: Random): Generator<Planne
   for (;;) {
     const targets = random.shuffle([...members.keys()]).slice(1)
     const onRedis = shuffled(REDIS_FAULTS[deployment.settings.kind])
-    const onNodes = [0, 1, 2].flatMap(() => shuffled(NODE_FAULTS))
+    const onNodes = [0, 1, 2, 3, 4].flatMap(() => shuffled(NODE_FAULTS))
     for (const [index, planned] of onNodes.entries()) {
       if (index % 2 === 1) yield* onRedis.splice(0, 1)
       yield { ...planned, target: targets[index % targets.length] }

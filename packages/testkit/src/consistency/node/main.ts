@@ -38,8 +38,8 @@ export interface Harvest {
 }
 
 const ROWS = 96
-const WRITE_SHARE = 0.02
-const TICK = 4
+const WRITE_SHARE = 0.012
+const TICK = 8
 /** The filtered namespace gains a row this often, so some keys always lie just beyond what exists. */
 const NEW_ROW_EVERY = 100
 
@@ -58,8 +58,8 @@ function tierline({ redis, terms, l1Entries }: NodePlan, origin: Origin): Subjec
   const stores = {
     plain: cache.namespace<Row>('plain'),
     tagged: cache.namespace<Row>('tagged'),
-    revalidated: cache.namespace<Row>('revalidated', { ttl: 700, staleWhileRevalidate: '1m', refreshAhead: 0.7 }),
-    fragile: cache.namespace<Row>('fragile', { ttl: 700, staleIfError: '1m' }),
+    revalidated: cache.namespace<Row>('revalidated', { ttl: '2s', staleWhileRevalidate: '1m', refreshAhead: 0.7 }),
+    fragile: cache.namespace<Row>('fragile', { ttl: '2s', staleIfError: '1m' }),
     filtered: cache.namespace<Row>('filtered', { bloom }),
   }
   return { cache, stores }
@@ -109,11 +109,11 @@ function run(): void {
   setInterval(() => {
     writer.notePending()
     // After a pause the node takes up its pace, and does not make up for lost time.
-    const calls = (Math.min(now() - last, 10 * TICK) * plan.callsPerSecond) / 1_000
+    const calls = (Math.min(now() - last, 20 * TICK) * plan.callsPerSecond) / 1_000
     last = now()
     for (let call = random.real(0, 1); call < calls; call++) {
       ;(random.bool(WRITE_SHARE) ? writer : reader).step().then(
-        () => operations++,
+        (isChecked) => isChecked === false || operations++,
         (error) => errors.push(String(error?.stack ?? error)),
       )
     }

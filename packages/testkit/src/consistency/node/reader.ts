@@ -27,8 +27,8 @@ export class Reader {
     this.#context = context
   }
 
-  /** Makes one call. */
-  async step(): Promise<void> {
+  /** Makes one call, and tells whether it gave anything to check. */
+  async step(): Promise<boolean> {
     const { node, random, pick } = this.#context
     const method = this.#calls < MAX_IN_FLIGHT ? random.pick(MIX) : 'peek'
     const { space, ids } = pick('read', method.endsWith('Many') ? random.integer(2, 8) : 1)
@@ -49,6 +49,7 @@ export class Reader {
     try {
       const answers = await this.#call(method, space, ids, options.onRead && options)
       const ended = now()
+      const before = this.reads.length
       ids.forEach((id, index) => {
         const row = answers.get(id)
         if (row === undefined && !method.startsWith('getOrLoad')) return
@@ -58,8 +59,10 @@ export class Reader {
         if (tier === 'stale' && space === 'fragile') read.afterError = true
         this.reads.push(read)
       })
+      return this.reads.length > before
     } catch (error) {
       if (!(error instanceof OriginDown)) throw error
+      return false
     } finally {
       this.#calls--
       for (const key of keys) this.#track(key, -1)
