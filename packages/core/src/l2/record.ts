@@ -47,7 +47,9 @@ export interface Identity {
   readonly generation: number
 }
 
-export const scopeOf = (tokens: Tokens): number => tokens[0].token + tokens[1].token
+export const SCOPE_TAGS = 2
+
+const scopeOf = (tokens: Tokens): number => tokens[0].token + tokens[1].token
 
 /** Lays out a record. It is whole once it is stamped, which has to wait for the tokens. */
 export function draftRecord(kind: number, tagNames: readonly string[], payload?: Uint8Array): Buffer {
@@ -76,7 +78,7 @@ export function stampRecord(buffer: Buffer, identity: Identity, tokens: Tokens, 
   buffer.writeDoubleLE(clock.toRedis(term.expiresAt), EXPIRES_AT)
   buffer.writeFloatLE(term.lifeMs, LIFE)
   buffer.writeFloatLE(term.staleWindowMs, STALE_WINDOW)
-  for (let i = 2, at = HEADER_BYTES; i < tokens.length; i++, at += 10 + buffer.readUInt16LE(at + 8)) {
+  for (let i = SCOPE_TAGS, at = HEADER_BYTES; i < tokens.length; i++, at += 10 + buffer.readUInt16LE(at + 8)) {
     buffer.writeDoubleLE(tokens[i].token, at)
   }
   buffer.writeUInt32LE(buffer[KIND] === LEASE ? 0 : checksum(buffer, 0, buffer.length), CHECKSUM)
@@ -99,12 +101,7 @@ function checksum(buffer: Buffer, start: number, end: number): number {
   )
 }
 
-const NO_TAGS: readonly StoredTag[] = []
-
-export interface StoredTag {
-  readonly name: string
-  readonly token: number
-}
+const NO_TAGS: readonly string[] = []
 
 /** A view of one record. */
 export class StoredRecord {
@@ -141,10 +138,6 @@ export class StoredRecord {
     return this.buffer.readDoubleLE(this.start + GENERATION)
   }
 
-  get scope(): number {
-    return this.buffer.readDoubleLE(this.start + SCOPE)
-  }
-
   get expiresAt(): number {
     return this.buffer.readDoubleLE(this.start + EXPIRES_AT)
   }
@@ -161,17 +154,28 @@ export class StoredRecord {
     return Math.min(this.end, this.start + HEADER_BYTES + this.buffer.readUInt32LE(this.start + TAG_BYTES))
   }
 
-  get tags(): readonly StoredTag[] {
+  get tagNames(): readonly string[] {
     const { buffer, payloadStart } = this
     let at = this.start + HEADER_BYTES
     if (at === payloadStart) return NO_TAGS
-    const tags: StoredTag[] = []
-    while (at + 10 <= payloadStart) {
-      const end = at + 10 + buffer.readUInt16LE(at + 8)
-      tags.push({ token: buffer.readDoubleLE(at), name: buffer.toString('utf8', at + 10, end) })
-      at = end
+    const names: string[] = []
+    for (; at + 10 <= payloadStart; at += 10 + buffer.readUInt16LE(at + 8)) {
+      names.push(buffer.toString('utf8', at + 10, at + 10 + buffer.readUInt16LE(at + 8)))
     }
-    return tags
+    return names
+  }
+
+  /** Whether it was stamped with these tokens. */
+  matches(tokens: Tokens): boolean {
+    const { buffer, start } = this
+    for (
+      let i = SCOPE_TAGS, at = start + HEADER_BYTES;
+      i < tokens.length;
+      i++, at += 10 + buffer.readUInt16LE(at + 8)
+    ) {
+      if (tokens[i].token === 0 || tokens[i].token !== buffer.readDoubleLE(at)) return false
+    }
+    return scopeOf(tokens) === buffer.readDoubleLE(start + SCOPE)
   }
 
   /** As bytes, since a damaged one may not survive being a number. */
@@ -182,13 +186,14 @@ export class StoredRecord {
 
 /** The records of a key, or `undefined` if it holds something else. Lua splits it by the same rules. */
 export function splitRecords(buffer: Buffer): StoredRecord[] | undefined {
-  const records: StoredRecord[] = []
+  const records = new Array<StoredRecord>(1)
+  let count = 0
   let at = 0
   do {
     if (buffer.length - at < HEADER_BYTES || buffer[at] !== MAGIC || buffer[at + 1] !== FORMAT) return undefined
     const size = buffer.readUInt32LE(at + SIZE)
     if (size < HEADER_BYTES || at + size > buffer.length) return undefined
-    records.push(new StoredRecord(buffer, at, at + size))
+    records[count++] = new StoredRecord(buffer, at, at + size)
     at += size
   } while (at < buffer.length)
   return records

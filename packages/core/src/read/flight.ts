@@ -30,7 +30,7 @@ export class Flight {
   readonly read: Read
   readonly key: string
   readonly name: string
-  readonly waiters: Waiter[]
+  readonly waiters = new Array<Waiter>(1)
   /** Its scope's tags, and from the moment it may load, its own as well. */
   tags: readonly Tag[]
   /** The subscription that would bring an invalidation of what it loads. */
@@ -56,7 +56,7 @@ export class Flight {
     this.key = key
     this.name = keyspace.nameOf(key)
     this.tags = keyspace.scopeOf(this.name)
-    this.waiters = [waiter]
+    this.waiters[0] = waiter
     shelved?.set(key, this)
   }
 

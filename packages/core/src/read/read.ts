@@ -10,12 +10,17 @@ import type { View } from '../view.ts'
 import type { Flight } from './flight.ts'
 import type { Load } from './load.ts'
 
-/** One key of a read. */
-export interface Waiter {
-  readonly read: Read
-  readonly key: string
-  readonly passed: Key
-  readonly index: number
+/**
+ * One key of a read. Like the other short-lived things on the hot paths it is a class, not a literal: after one large
+ * batch V8 would allocate a literal in the old generation for good, where it keeps all that it points at alive.
+ */
+export class Waiter {
+  constructor(
+    readonly read: Read,
+    readonly key: string,
+    readonly passed: Key,
+    readonly index = 0,
+  ) {}
 }
 
 export type AnyLoader = Loader<unknown> | BatchLoader<unknown>

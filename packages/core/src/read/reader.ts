@@ -9,7 +9,7 @@ import type { View } from '../view.ts'
 import { Flight, type Router } from './flight.ts'
 import { decide } from './gather.ts'
 import type { Load } from './load.ts'
-import { type AnyLoader, present, Read, report, type Waiter } from './read.ts'
+import { type AnyLoader, present, Read, report, Waiter } from './read.ts'
 
 const router: Router = { serve, resume }
 
@@ -28,7 +28,7 @@ export function readOne(view: View, policy: Policy, passed: Key, loader: AnyLoad
   }
   return new Promise((resolve, reject) => {
     const read = begin(new Read(view, policy, loader, at, undefined, resolve, reject))
-    route({ read, key, passed, index: 0 }, entry, at)
+    route(new Waiter(read, key, passed), entry, at)
   })
 }
 
@@ -47,7 +47,7 @@ export function readMany(
     // Keeps the loader from being called before the last key is routed.
     read.undecided++
     for (let index = 0; index < keys.length; index++) {
-      const waiter = { read, key: keys[index], passed: batch[index], index }
+      const waiter = new Waiter(read, keys[index], batch[index], index)
       if (refused?.[index]) read.answer(waiter, undefined, 'rejected')
       else route(waiter, findTrusted(view, waiter.key, at), at)
     }
@@ -80,7 +80,7 @@ function refresh({ read, key, passed }: Waiter, at: number): void {
   const earlier = shelf.refreshes.get(key)
   if (earlier?.isJoinable(at) || shelf.flights.get(key)?.load || shelf.turns.isLoading(key)) return
   earlier?.displace()
-  new Flight({ read: read.background(), key, passed, index: 0 }, shelf.refreshes, router).start(at)
+  new Flight(new Waiter(read.background(), key, passed), shelf.refreshes, router).start(at)
 }
 
 function begin(read: Read): Read {

@@ -1,7 +1,7 @@
 import { NO_WATCH, now, type Reply, type Trip } from '@tierline/invalidation-bus/engine'
 import type { Snapshot } from '../codec/codec.ts'
 import type { Claim } from '../l2/entries.ts'
-import { type StoredRecord, scopeOf, splitRecords } from '../l2/record.ts'
+import { SCOPE_TAGS, type StoredRecord, splitRecords } from '../l2/record.ts'
 import { GRANTED_OVER_FOREIGN, LEASE_MS, NO_ROOM } from '../l2/scripts.ts'
 import { longestStay, staleWindow, Term } from '../options/policy.ts'
 import type { Remote } from '../runtime.ts'
@@ -103,40 +103,46 @@ export class Search implements Claim {
     const isIntact = this.value?.isIntact
     if (isIntact === false) this.corrupt('its checksum does not match')
     const value = isIntact ? this.value : undefined
-    this.judge(value, trip, (tags) => {
-      if (tags === undefined || !this.use(value as StoredRecord, tags, trip)) this.missed(lease, trip)
-    })
+    const tags = value && this.currentTags(value, trip)
+    if (value === undefined || tags !== undefined) this.judged(value, tags, lease, trip)
+    else this.judge(value, trip, (current) => this.judged(value, current, lease, trip))
+  }
+
+  private judged(
+    value: StoredRecord | undefined,
+    tags: readonly Tag[] | undefined,
+    lease: StoredRecord | undefined,
+    trip: Trip,
+  ): void {
+    if (value === undefined || tags === undefined || !this.use(value, tags, trip)) this.missed(lease, trip)
+  }
+
+  /** The record's tags, if this node knows without asking that it is still valid. */
+  private currentTags(record: StoredRecord, trip: Trip): readonly Tag[] | undefined {
+    if (!trip.link.reign.accepts(record.generation)) return undefined
+    const tags = this.tagsOf(record)
+    return vouchedUntil(tags, this.startedAt) >= this.startedAt && record.matches(tags) ? tags : undefined
   }
 
   /** Gives `then` the record's tags if it is still valid. */
   private judge(record: StoredRecord | undefined, trip: Trip, then: (tags: readonly Tag[] | undefined) => void): void {
-    if (record === undefined || !trip.link.reign.accepts(record.generation)) {
-      then(undefined)
-      return
-    }
-    const { flight, remote, startedAt } = this
-    const stored = record.tags
-    const scope = flight.tags.length === 2 ? flight.tags : flight.tags.slice(0, 2)
-    const matches = (tags: readonly Tag[]): boolean =>
-      scopeOf(tags) === record.scope && stored.every(({ token }, i) => token === tags[i + 2].token && token !== 0)
-    const tags =
-      stored.length === 0
-        ? scope
-        : flight.read.view.runtime.tags.extend(
-            scope,
-            stored.map(({ name }) => name),
-          )
-    if (vouchedUntil(tags, startedAt) >= startedAt && matches(tags)) {
+    const tags = record && this.currentTags(record, trip)
+    if (record === undefined || tags !== undefined || !trip.link.reign.accepts(record.generation)) {
       then(tags)
       return
     }
     // A mismatch may mean that this node's token is the old one, with the message still on its way.
-    remote.tokens
-      .read(tags, 0, (tag) => tag.askedAt >= trip.sentAt)
+    this.remote.tokens
+      .read(this.tagsOf(record), 0, (tag) => tag.askedAt >= trip.sentAt)
       .then(
-        (current) => then(matches(current) ? current : undefined),
+        (current) => then(record.matches(current) ? current : undefined),
         () => this.unreachable(),
       )
+  }
+
+  private tagsOf(record: StoredRecord): readonly Tag[] {
+    const { tags, read } = this.flight
+    return read.view.runtime.tags.extend(tags.length === SCOPE_TAGS ? tags : tags.slice(0, SCOPE_TAGS), record.tagNames)
   }
 
   /** Returns whether the value ends the flight. */

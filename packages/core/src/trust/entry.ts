@@ -1,13 +1,13 @@
 import { NO_WATCH, Watch } from '@tierline/invalidation-bus/engine'
 import type { Snapshot } from '../codec/codec.ts'
 import { Resident } from '../l1/store.ts'
+import { SCOPE_TAGS } from '../l2/record.ts'
 import { isFound } from '../values.ts'
 import type { Tag } from './tags.ts'
 
 /** The memory of an entry and its place in L1, of a tag's slot in it, and of a tag that no other entry shares. */
 const ENTRY_BYTES = 250
 const TAG_BYTES = 150
-const SCOPE_TAGS = 2
 
 /** Without Redis there is no other node to miss a message from. */
 export const UNBROKEN_WATCH: Watch = Object.freeze(

@@ -26,11 +26,19 @@ export interface Outcome {
   succeeded(change: Change, refusal: Error | undefined): void
 }
 
-interface Order extends Item {
-  readonly change: Change
-  readonly outcome: Outcome
+class Order implements Item {
+  readonly name: string
+  readonly size: number | undefined
   /** Kept on the first order of a call. */
-  sent: { message: string; roll: Roll } | undefined
+  sent: { message: string; roll: Roll } | undefined = undefined
+
+  constructor(
+    readonly change: Change,
+    readonly outcome: Outcome,
+  ) {
+    this.name = change.name
+    this.size = change.size
+  }
 }
 
 /** Sends changes in order, each together with its message, and waits for the strong nodes. It never retries. */
@@ -61,7 +69,7 @@ export class Writer {
   }
 
   write(change: Change, outcome: Outcome): void {
-    this.lane({ name: change.name, size: change.size, change, outcome, sent: undefined })
+    this.lane(new Order(change, outcome))
   }
 
   private encode(orders: readonly Order[], trip: Trip): Call {
