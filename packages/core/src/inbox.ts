@@ -29,7 +29,7 @@ export class Inbox implements NodeListener {
     if (named.kind === 'entry') {
       const keyspace = keyspaces.get(named.namespace)
       keyspace?.fence(named.key, source === 'remote')
-      keyspace?.bloom?.heard(named.key, false)
+      keyspace?.bloom?.heard(named.key)
     } else if (named.kind === 'other') {
       for (const { bloom } of keyspaces.values()) bloom?.deleted(name)
     } else {
@@ -60,7 +60,7 @@ export class Inbox implements NodeListener {
       const named = parseName(name)
       if (named.kind !== 'entry') continue
       const keyspace = keyspaces.get(named.namespace)
-      if (topic === BLOOM_ADDED) keyspace?.bloom?.heard(named.key, keyspace.bloom.names[0] === names[0])
+      if (topic === BLOOM_ADDED) keyspace?.bloom?.added(named.key, names[0])
       else if (topic === FILLED || topic === RELEASED) keyspace?.wake(named.key, topic === FILLED && !isOwn)
     }
   }

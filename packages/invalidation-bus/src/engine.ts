@@ -1,11 +1,10 @@
 /** The parts that `@tierline/core` is built on. They may change in any release: use the package's main entry. */
 export { BusError, ignore } from './errors.ts'
 export type { BusHealth } from './health.ts'
-export { Dialer } from './link/dialer.ts'
 export type { Link } from './link/link.ts'
 export { fingerprint, Reign } from './link/reign.ts'
 export { NO_WATCH, Watch } from './link/watch.ts'
-export { decodeMessage, encodeMessage, type Message, PROTOCOL_VERSION } from './messages.ts'
+export { decodeMessage, encodeMessage, PROTOCOL_VERSION } from './messages.ts'
 export { BusNode, type NodeListener } from './node.ts'
 export {
   CONNECTION_OPTIONS,
@@ -17,7 +16,7 @@ export {
   readDoubleDelete,
   readDuration,
 } from './options.ts'
-export { type Argument, type Call, type Reply, Script } from './redis/call.ts'
+export { type Argument, type Call, LUA_NOW, type Reply, Script } from './redis/call.ts'
 export { Connection } from './redis/connection.ts'
 export { type Info, readInfo } from './redis/info.ts'
 export type { RedisSource } from './redis/source.ts'

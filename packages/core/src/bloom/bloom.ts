@@ -5,7 +5,7 @@ import type { Keyspace } from '../keyspace.ts'
 import { pauseAfter } from '../origin/backoff.ts'
 import type { Runtime } from '../runtime.ts'
 import { Bits, type BloomSettings } from './bits.ts'
-import type { Build, Edition, RemoteFilter } from './remote-filter.ts'
+import { type Build, type Edition, filterLife, type RemoteFilter } from './remote-filter.ts'
 import { scan } from './scan.ts'
 
 const REVIEW_EVERY_MS = 1000
@@ -47,7 +47,7 @@ export class Bloom {
     private readonly keyspace: Keyspace,
     readonly settings: BloomSettings,
   ) {
-    this.remote = keyspace.filters?.filter(settings)
+    this.remote = keyspace.filters?.open(settings)
     this.timer = setInterval(() => this.review(), Math.min(REVIEW_EVERY_MS, settings.rebuildEveryMs / 2)).unref()
     void this.review()
   }
@@ -66,13 +66,17 @@ export class Bloom {
     for (const bits of this.growing) bits.add(key)
   }
 
-  /** For keys that the bus brought. `isAdded` if the filter in Redis is known to have it. */
-  heard(key: string, isAdded: boolean): void {
+  /** For an invalidated key that the bus brought. */
+  heard(key: string): void {
     const isNew = this.mirror?.bits.has(key) !== true
     this.remember(key)
-    if (isAdded) this.orphans.delete(key)
-    else if (isNew && this.remote && this.orphans.add(key).size === 1)
-      setTimeout(() => this.adopt(), ADOPT_AFTER_MS).unref()
+    if (isNew && this.remote && this.orphans.add(key).size === 1) setTimeout(() => this.adopt(), ADOPT_AFTER_MS).unref()
+  }
+
+  /** Some node has added the key to the filter of that name. */
+  added(key: string, name: string): void {
+    this.remember(key)
+    if (name === this.remote?.names[0]) this.orphans.delete(key)
   }
 
   deleted(name: string): void {
@@ -164,7 +168,7 @@ export class Bloom {
   private async tryBuild(replacing: Edition | undefined): Promise<boolean> {
     const { runtime, keyspace, remote, settings } = this
     runtime.assertOpen()
-    const build = await remote?.begin(replacing, settings.rebuildEveryMs).catch(unavailable)
+    const build = await remote?.begin(replacing, filterLife(settings)).catch(unavailable)
     if (remote !== undefined && build === undefined) return false
     const namespace = keyspace.name
     const bits = new Bits(settings)

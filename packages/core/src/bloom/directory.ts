@@ -1,14 +1,19 @@
-import { type BusNode, ignore, now, Script } from '@tierline/invalidation-bus/engine'
+import { type BusNode, ignore, LUA_NOW, now, Script } from '@tierline/invalidation-bus/engine'
 import type { Keyspace } from '../keyspace.ts'
 import { filtersName } from '../names.ts'
-import { type FilterSize, MAX_BITS } from './bits.ts'
-import { LONGEST_FILTER_LIFE_MS, RemoteFilter } from './remote-filter.ts'
+import { type BloomSettings, type FilterSize, MAX_BITS } from './bits.ts'
+import { filterLife, RemoteFilter } from './remote-filter.ts'
 
 const REREAD_AFTER_MS = 1000
+/** As many as the smallest error rate that a number can hold would need. */
+const MAX_HASHES = 1074
 
+/** Each size is listed until its filter would expire. */
 const ENLIST = new Script(`
-  redis.call('SADD', KEYS[1], ARGV[1])
-  redis.call('PEXPIRE', KEYS[1], '${LONGEST_FILTER_LIFE_MS}')
+  ${LUA_NOW}
+  redis.call('ZADD', KEYS[1], 'GT', now + ARGV[2], ARGV[1])
+  redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
+  redis.call('PEXPIRE', KEYS[1], ('%d'):format(redis.call('ZRANGE', KEYS[1], -1, -1, 'WITHSCORES')[2] - now))
 `)
 
 /**
@@ -18,6 +23,8 @@ const ENLIST = new Script(`
 export class FilterDirectory {
   private readonly name: string
   private readonly filters = new Map<string, RemoteFilter>()
+  private active = new Set<RemoteFilter>()
+  private own: RemoteFilter | undefined
   private readAt = Number.NEGATIVE_INFINITY
   private reading: Promise<void> | undefined
 
@@ -29,17 +36,19 @@ export class FilterDirectory {
   }
 
   get names(): string[] {
-    return [...this.filters.values()].flatMap((filter) => filter.names)
+    return [...this.active].flatMap((filter) => filter.names)
   }
 
-  filter(size: FilterSize): RemoteFilter {
-    const filter = this.filters.get(label(size)) ?? new RemoteFilter(this.node, this.keyspace, size)
-    this.filters.set(label(size), filter)
-    return filter
+  /** The filter that this node mirrors. */
+  open(size: FilterSize): RemoteFilter {
+    this.own = this.filter(size)
+    this.active.add(this.own)
+    return this.own
   }
 
-  async enlist(size: FilterSize): Promise<void> {
-    await this.node.dispatcher.call(this.name, () => ({ command: ENLIST, keys: [this.name], args: [label(size)] }))
+  async enlist(settings: BloomSettings): Promise<void> {
+    const call = { command: ENLIST, keys: [this.name], args: [label(settings), filterLife(settings)] }
+    await this.node.dispatcher.call(this.name, () => call)
   }
 
   /** Never rejects. Returns nothing where there is nothing to wait for. */
@@ -49,21 +58,31 @@ export class FilterDirectory {
       this.readAt = at
       this.reading = this.read()
     }
-    if (this.reading === undefined && this.filters.size === 0) return undefined
+    if (this.reading === undefined && this.active.size === 0) return undefined
     const keys = writes.map(({ key }) => key)
-    const known = [...this.filters.values()]
-    const addToNew = () => Promise.all([...this.filters.values()].slice(known.length).map((filter) => filter.add(keys)))
-    return Promise.all([...known.map((filter) => filter.add(keys)), this.reading?.then(addToNew)])
+    const known = [...this.active]
+    const addTo = (filters: RemoteFilter[]) => Promise.all(filters.map((filter) => filter.add(keys)))
+    const addToNew = () => addTo([...this.active].filter((filter) => !known.includes(filter)))
+    return Promise.all([addTo(known), this.reading?.then(addToNew)])
+  }
+
+  private filter(size: FilterSize): RemoteFilter {
+    const filter = this.filters.get(label(size)) ?? new RemoteFilter(this.node, this.keyspace, size)
+    this.filters.set(label(size), filter)
+    return filter
   }
 
   private async read(): Promise<void> {
-    const call = { command: 'SMEMBERS', keys: [this.name] }
+    const call = { command: 'ZRANGE', keys: [this.name], args: [0, -1] }
     const result = await this.node.dispatcher.call(this.name, () => call).catch(ignore)
-    for (const member of (result?.reply ?? []) as Buffer[]) {
-      const [bits, hashes] = String(member).split(' ').map(Number)
-      if (bits <= MAX_BITS && bits % 8 === 0 && hashes >= 1 && hashes <= 1100) this.filter({ bits, hashes })
-    }
     this.reading = undefined
+    if (result === undefined) return
+    this.active = new Set(this.own && [this.own])
+    for (const member of result.reply as Buffer[]) {
+      const [bits, hashes] = String(member).split(' ').map(Number)
+      const isSound = bits > 0 && bits <= MAX_BITS && bits % 8 === 0 && hashes >= 1 && hashes <= MAX_HASHES
+      if (isSound) this.active.add(this.filter({ bits, hashes }))
+    }
   }
 }
 

@@ -22,7 +22,10 @@ const HEADER_BYTES = 128
 const CHUNK_BYTES = 512 * 1024
 const BUILD_LEASE_MS = 4000
 const DAY_MS = 86_400_000
-export const LONGEST_FILTER_LIFE_MS = 365 * DAY_MS
+
+/** How long Redis keeps a filter that nobody rebuilds. */
+export const filterLife = ({ rebuildEveryMs }: BloomSettings): number =>
+  Math.ceil(Math.min(365 * DAY_MS, DAY_MS + 2 * rebuildEveryMs))
 
 const HEADER = `local function header(key)
   local text = redis.pcall('GETRANGE', key, 0, ${HEADER_BYTES - 1})
@@ -158,7 +161,7 @@ export class RemoteFilter {
   }
 
   /** Starts a build, unless one is under way, or `replacing` has been replaced already. */
-  async begin(replacing: Edition | undefined, rebuildEveryMs: number): Promise<Build | undefined> {
+  async begin(replacing: Edition | undefined, lifeMs: number): Promise<Build | undefined> {
     const id = randomUUID()
     const keys = [...this.names, `${this.stem}:${id}`]
     let header = ''
@@ -179,7 +182,6 @@ export class RemoteFilter {
       if (done.reply === 0 || done.trip.link.reign.generation !== generation)
         throw new Error('Redis lost the filter while it was being built')
     }
-    const lifeMs = Math.ceil(Math.min(LONGEST_FILTER_LIFE_MS, DAY_MS + 2 * rebuildEveryMs))
     return {
       renew: () => step(CONTINUE, () => [BUILD_LEASE_MS, '']),
       abandon: () => step(CONTINUE, () => [0, '']).catch(ignore),

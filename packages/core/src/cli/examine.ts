@@ -1,4 +1,4 @@
-import { type StoredRecord, type StoredTag, scopeOf, splitRecords } from '../l2/record.ts'
+import { type StoredRecord, splitRecords } from '../l2/record.ts'
 import { namespaceName, parseName, partitions, rootName, SLOTS_PER_PARTITION } from '../names.ts'
 import { reasonOf } from './output.ts'
 import type { Servers } from './servers.ts'
@@ -39,7 +39,7 @@ export async function examine(servers: Servers, namespace: string, name: string)
     const ttlMs = Math.floor(record.expiresAt - time)
     const staleWindowMs = Math.round(record.staleWindowMs)
     const state = voider ? 'void' : stateByTime(record, ttlMs)
-    const tags = tagsAmong(record.tags)
+    const tags = tagsAmong(record.tagNames)
     const finding: Finding = { state, void: voider, version, ttlMs, staleWindowMs, tags }
     if (record.isLease) return finding
     try {
@@ -64,13 +64,12 @@ async function findVoider(
 ): Promise<Voider | undefined> {
   if (!(await servers.reignOver(name)).accepts(record.generation)) return { by: 'generation' }
   const partition = partitions(servers.isCluster)[Math.floor(servers.slotOf(name) / SLOTS_PER_PARTITION)]
-  const names = [rootName(partition), namespaceName(namespace, partition), ...record.tags.map((tag) => tag.name)]
+  const names = [rootName(partition), namespaceName(namespace, partition), ...record.tagNames]
   const tokens = await Promise.all(names.map((tokenName) => readToken(servers, tokenName)))
   if (tokens.some(({ isVoid }) => isVoid)) return { by: 'generation' }
-  if (scopeOf(tokens) !== record.scope) return { by: 'clear' }
-  const changed = record.tags.filter(({ token }, i) => token !== tokens[i + 2].token)
-  if (changed.length === 0) return undefined
-  const tags = tagsAmong(changed)
+  const changed = record.firstMismatch(tokens)
+  if (changed < 0) return undefined
+  const tags = tagsAmong([names[changed]])
   return tags.length > 0 ? { by: 'tag', tags } : { by: 'clear' }
 }
 
@@ -82,6 +81,6 @@ async function readToken(servers: Servers, name: string): Promise<{ token: numbe
 }
 
 /** The others are the tokens of the namespaces that this one was opened within. */
-function tagsAmong(stored: readonly StoredTag[]): string[] {
-  return stored.map(({ name }) => parseName(name)).flatMap((named) => (named.kind === 'tag' ? named.tag : []))
+function tagsAmong(names: readonly string[]): string[] {
+  return names.map(parseName).flatMap((named) => (named.kind === 'tag' ? named.tag : []))
 }

@@ -12,12 +12,12 @@ export const PROBES = `
   ZADD KEY XX 0 x, ZREM KEY x, ZSCORE KEY x, ZCARD KEY, ZRANGE KEY 0 0, ZRANGEBYSCORE KEY 0 0, ZREMRANGEBYSCORE KEY 0 0,
   XADD KEY NOMKSTREAM * x x, XRANGE KEY - +, XREVRANGE KEY + -,
   STRLEN KEY, GETRANGE KEY 0 0, SETRANGE KEY -1 x, SETBIT KEY -1 0, BITOP OR KEY KEY, APPEND KEY x,
-  SMEMBERS KEY, SADD KEY x, PEXPIRE KEY 1, UNLINK KEY`
+  PEXPIRE KEY 1, UNLINK KEY`
   .split(',')
   .map((probe) => probe.trim().split(' '))
 
 /** What an application without Bloom filters can do without. */
-export const BLOOM_COMMANDS = ['EXISTS', 'STRLEN', 'GETRANGE', 'SETRANGE', 'SETBIT', 'BITOP', 'APPEND', 'SADD']
+export const BLOOM_COMMANDS = ['EXISTS', 'STRLEN', 'GETRANGE', 'SETRANGE', 'SETBIT', 'BITOP', 'APPEND']
 
 /** What this user may not do on a primary, of all that a cache does. */
 export async function findRefusals(servers: Servers, { connection, info, options }: Server): Promise<string[]> {

@@ -165,17 +165,18 @@ export class StoredRecord {
     return names
   }
 
-  /** Whether it was stamped with these tokens. */
-  matches(tokens: Tokens): boolean {
+  /** The index of the first token that it was not stamped with, where 0 stands for the scope's two. -1 if there is none. */
+  firstMismatch(tokens: Tokens): number {
     const { buffer, start } = this
+    if (scopeOf(tokens) !== buffer.readDoubleLE(start + SCOPE)) return 0
     for (
       let i = SCOPE_TAGS, at = start + HEADER_BYTES;
       i < tokens.length;
       i++, at += 10 + buffer.readUInt16LE(at + 8)
     ) {
-      if (tokens[i].token === 0 || tokens[i].token !== buffer.readDoubleLE(at)) return false
+      if (tokens[i].token === 0 || tokens[i].token !== buffer.readDoubleLE(at)) return i
     }
-    return scopeOf(tokens) === buffer.readDoubleLE(start + SCOPE)
+    return -1
   }
 
   /** As bytes, since a damaged one may not survive being a number. */

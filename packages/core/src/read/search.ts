@@ -121,7 +121,7 @@ export class Search implements Claim {
   private currentTags(record: StoredRecord, trip: Trip): readonly Tag[] | undefined {
     if (!trip.link.reign.accepts(record.generation)) return undefined
     const tags = this.tagsOf(record)
-    return vouchedUntil(tags, this.startedAt) >= this.startedAt && record.matches(tags) ? tags : undefined
+    return vouchedUntil(tags, this.startedAt) >= this.startedAt && record.firstMismatch(tags) < 0 ? tags : undefined
   }
 
   /** Gives `then` the record's tags if it is still valid. */
@@ -135,7 +135,7 @@ export class Search implements Claim {
     this.remote.tokens
       .read(this.tagsOf(record), 0, (tag) => tag.askedAt >= trip.sentAt)
       .then(
-        (current) => then(record.matches(current) ? current : undefined),
+        (current) => then(record.firstMismatch(current) < 0 ? current : undefined),
         () => this.unreachable(),
       )
   }
