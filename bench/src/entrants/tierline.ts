@@ -50,7 +50,7 @@ async function featureCalls(shops: Namespace<Row>, { feature, origin }: NodeSpec
     case 'wrap':
       return { read: shops.wrap('find', origin.load) }
     case 'keyv': {
-      const keyv = (await import('@tierline/core/keyv')).createKeyv<Row>(shops as Namespace)
+      const keyv = (await import('@tierline/core/keyv')).createKeyv<Row>(shops)
       return { read: (key) => keyv.get<Row>(key as string), set: (key, row) => keyv.set(key as string, row) }
     }
     default:

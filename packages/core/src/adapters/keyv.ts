@@ -5,6 +5,9 @@ import type { CacheOptions } from '../api/options.ts'
 import type { Duration } from '../api/values.ts'
 import { createCache } from '../index.ts'
 
+/** A cache, or a namespace of any type of value. */
+type Parent = Pick<Namespace, 'namespace'>
+
 // biome-ignore lint/suspicious/noConfusingVoidType: Keyv's store type demands `void`, yet returns it as `boolean[]`.
 type SetResults = boolean[] & void
 
@@ -17,7 +20,7 @@ export class TierlineStore extends EventEmitter {
   readonly opts: Record<string, unknown> = {}
   /** Set by Keyv. Entries live in the Tierline namespace `keyv:<namespace>`. */
   namespace: string | undefined = undefined
-  readonly #parent: Namespace
+  readonly #parent: Parent
   readonly #ownCache: Cache | undefined
   readonly #defaultTtl: Duration = Number.POSITIVE_INFINITY
   /** Deletes that are still finding out whether their key has a value. */
@@ -25,7 +28,7 @@ export class TierlineStore extends EventEmitter {
   #opened: { name: string | undefined; entries: Namespace } | undefined
 
   /** Takes a cache or namespace, which stays yours to close, or the options for a cache that `disconnect` closes. */
-  constructor(source: Namespace | CacheOptions = {}) {
+  constructor(source: Parent | CacheOptions = {}) {
     super()
     if (isNamespace(source)) {
       this.#parent = source
@@ -112,13 +115,13 @@ export class TierlineStore extends EventEmitter {
   }
 }
 
-function isNamespace(source: Namespace | CacheOptions): source is Namespace {
-  return typeof (source as Partial<Namespace> | null)?.getOrLoad === 'function'
+function isNamespace(source: Parent | CacheOptions): source is Parent {
+  return typeof (source as Partial<Parent> | null)?.namespace === 'function'
 }
 
 /** Makes a Keyv on a `TierlineStore`, for use alone or in the `stores` of cache-manager or @nestjs/cache-manager. */
 export function createKeyv<Value = unknown>(
-  source?: Namespace | CacheOptions,
+  source?: Parent | CacheOptions,
   options?: Omit<KeyvOptions, 'store'>,
 ): Keyv<Value> {
   return new Keyv<Value>({ ...options, store: new TierlineStore(source) })

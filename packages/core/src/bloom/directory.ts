@@ -11,6 +11,7 @@ const MAX_HASHES = 1074
 /** Each size is listed until its filter would expire. */
 const ENLIST = new Script(`
   ${LUA_NOW}
+  if type(redis.pcall('ZCARD', KEYS[1])) == 'table' then redis.call('UNLINK', KEYS[1]) end
   redis.call('ZADD', KEYS[1], 'GT', now + ARGV[2], ARGV[1])
   redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', now)
   redis.call('PEXPIRE', KEYS[1], ('%d'):format(redis.call('ZRANGE', KEYS[1], -1, -1, 'WITHSCORES')[2] - now))

@@ -10,7 +10,7 @@ import {
   type Trip,
 } from '@tierline/invalidation-bus/engine'
 import type { Keyspace } from '../keyspace.ts'
-import { type Bits, everyBit, type FilterSize } from './bits.ts'
+import { type Bits, type BloomSettings, everyBit, type FilterSize } from './bits.ts'
 
 /** Its keys are the filter's name, then the entries' names. */
 export const BLOOM_ADDED = 'bloom-added'
