@@ -40,7 +40,7 @@ describe.concurrent('a foreign value under an entry’s key', () => {
       const a = await open()
       await a.bloom.rebuild()
       await a.set('k', 'old')
-      for (const key of [...(await fleet.keys(':#*')), ...(await fleet.keys(':![anb][lsl]*'))]) {
+      for (const key of (await fleet.keys()).filter((key) => /:(#|!all|!ns|!bloom)/.test(key))) {
         await fleet.redis.del(key)
         await plant(fleet.redis, key)
       }

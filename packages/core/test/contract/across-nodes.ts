@@ -39,6 +39,18 @@ export function acrossNodes(test: FleetTest) {
     })
   }
 
+  test("a loader's tag fences its fill though the message about it was lost", async ({ fleet }) => {
+    const [{ cache: a, proxy }, b] = await Promise.all([fleet.proxied(), fleet.node()])
+    const slow = paused('v1', (context) => context.addTags('tag'))
+    const read = a.getOrLoad('k', slow.loader)
+    await slow.reached
+    proxy.refuse()
+    proxy.cut({ only: 'subscriber' })
+    await b.invalidateTag('tag')
+    slow.open()
+    expect([await read, await b.get('k')]).toEqual(['v1', undefined])
+  })
+
   test('a node that starts after an invalidateTag or a clear does not find the old entries', async ({ fleet }) => {
     const a = await fleet.node()
     await Promise.all([a.set('k', 'old', { tags: ['tag'] }), a.namespace('shop').set('k', 'old')])

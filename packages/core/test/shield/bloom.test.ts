@@ -6,8 +6,8 @@ import { failure, outlive, range, record } from '../support/reads.ts'
 
 const test = testOn(() => startRedis())
 
-async function evictFilters(fleet: Fleet, pattern = ':!bloom*') {
-  expect(await fleet.redis.del(await fleet.keys(pattern))).toBeGreaterThan(0)
+async function evictFilters(fleet: Fleet) {
+  expect(await fleet.redis.del(await fleet.keys(':!bloom:*'))).toBeGreaterThan(0)
 }
 
 async function newcomer(fleet: Fleet, bloom = {}) {
@@ -191,7 +191,7 @@ describe('accuracy and size', () => {
   test('a filter for ten million keys at 0.1% takes at most 20 MB, and is mirrored whole', async ({ fleet }) => {
     const bloom = { capacity: 10_000_000, errorRate: 0.001, source: () => range(2000) }
     await newcomer(fleet, bloom)
-    const sizes = await Promise.all((await fleet.keys(':!bloom*')).map((key) => fleet.redis.strlen(key)))
+    const sizes = await Promise.all((await fleet.keys(':!bloom:*')).map((key) => fleet.redis.strlen(key)))
     expect(sizes).toHaveLength(1)
     expect(sizes[0]).toBeLessThanOrEqual(20_000_000)
     const mirror = await newcomer(fleet, bloom)
