@@ -108,8 +108,8 @@ function run(): void {
   let last = now()
   setInterval(() => {
     writer.notePending()
-    // After a pause the node takes up its pace, and does not make up for lost time.
-    const calls = (Math.min(now() - last, 20 * TICK) * plan.callsPerSecond) / 1_000
+    // A node that falls behind does not make up for it, so a slow machine lowers the rate and still serves Redis.
+    const calls = (Math.min(now() - last, 1.5 * TICK) * plan.callsPerSecond) / 1_000
     last = now()
     for (let call = random.real(0, 1); call < calls; call++) {
       ;(random.bool(WRITE_SHARE) ? writer : reader).step().then(

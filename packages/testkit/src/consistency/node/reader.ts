@@ -10,8 +10,8 @@ type Method = 'peek' | 'get' | 'getMany' | 'getOrLoad' | 'getOrLoadMany'
 const MIX: Method[] = Object.entries({ getOrLoad: 30, peek: 10, get: 7, getOrLoadMany: 2, getMany: 1 }).flatMap(
   ([method, share]) => Array(share).fill(method),
 )
-/** Past this many, the node only peeks, so that stalled reads neither pile up nor hide what L1 serves. */
-const MAX_IN_FLIGHT = 400
+/** Past these, a read becomes a peek, so that stalled reads neither pile up nor hide what L1 serves. */
+const MAX_IN_FLIGHT = { calls: 600, perKey: 4 }
 
 class OriginDown extends Error {}
 
@@ -30,10 +30,15 @@ export class Reader {
   /** Makes one call, and tells whether it gave anything to check. */
   async step(): Promise<boolean> {
     const { node, random, pick } = this.#context
-    const method = this.#calls < MAX_IN_FLIGHT ? random.pick(MIX) : 'peek'
+    let method = random.pick(MIX)
     const { space, ids } = pick('read', method.endsWith('Many') ? random.integer(2, 8) : 1)
     // A call's tags go on all of its keys, so a batch stays within one tag.
     if (tagsOf(space, 0)) ids.splice(0, ids.length, ...new Set(ids.map((id) => sameCallTag(id, ids[0]))))
+    const isCrowded = (id: number): boolean => (this.#inFlight.get(keyOf(space, id)) ?? 0) >= MAX_IN_FLIGHT.perKey
+    if (this.#calls >= MAX_IN_FLIGHT.calls || ids.some(isCrowded)) {
+      method = 'peek'
+      ids.length = 1
+    }
     const keys = ids.map((id) => keyOf(space, id))
     // This count cannot see a background refresh, or what is left of a batch that failed.
     const alone = keys.map((key) => this.#track(key, 1) === 1 && space !== 'revalidated' && space !== 'fragile')
