@@ -3,6 +3,7 @@ import { expect } from 'vitest'
 import type { FleetTest } from '../support/fleet.ts'
 import { atOnce, each, noLoad, paused, range, record, trace } from '../support/reads.ts'
 import { WAYS } from './fencing.ts'
+import { laggingReplica } from './writes.ts'
 
 /** What can be seen only with a Redis between the nodes. */
 export function acrossNodes(test: FleetTest) {
@@ -89,11 +90,11 @@ export function acrossNodes(test: FleetTest) {
   test('a node that closes leaves its second delete to the others', async ({ fleet }) => {
     const [a, b] = await fleet.nodes(2)
     const deletes = record(b, 'invalidate')
+    const replica = laggingReplica()
     await a.update('k', () => {})
-    await a.close()
-    await waitFor(() => deletes.length > 0)
-    await b.getOrLoad('k', () => (deletes.length === 1 ? 'lagging' : undefined))
-    await waitFor(async () => (await b.get('k')) === undefined, { timeout: 5000 })
+    await Promise.all([a.close(), b.getOrLoad('k', replica)])
+    await waitFor(() => deletes.length > 1, { timeout: 5000 })
+    expect(await b.get('k')).toBeUndefined()
   })
 
   test('odd prefixes keep applications apart, in keys and in messages', async ({ fleet }) => {

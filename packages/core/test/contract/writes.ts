@@ -3,6 +3,12 @@ import { expect } from 'vitest'
 import type { FleetTest } from '../support/fleet.ts'
 import { dropped, failure, noLoad, outlive, range, record } from '../support/reads.ts'
 
+/** A loader that gives an old row for the next 250 ms, and so has caught up before any second delete is due. */
+export function laggingReplica() {
+  const caughtUpAt = performance.now() + 250
+  return () => (performance.now() < caughtUpAt ? 'lagging' : undefined)
+}
+
 export function writes(test: FleetTest) {
   test('set replaces the value on every node', async ({ fleet }) => {
     const [a, b] = await fleet.nodes(2)
@@ -56,11 +62,11 @@ export function writes(test: FleetTest) {
   })) {
     test(`a second delete removes what a lagging replica gave: ${way}`, async ({ fleet }) => {
       const [a, b] = await fleet.nodes(2)
-      const [sent, heard] = [record(a, 'invalidate'), record(b, 'invalidate')]
+      const heard = record(b, 'invalidate')
+      const replica = laggingReplica()
       await write(a)
       await waitFor(() => heard.length > 0)
-      // The replica has caught up by the time of the second delete.
-      await b.getOrLoad('k', () => (sent.length === 1 ? 'lagging' : undefined))
+      await b.getOrLoad('k', replica)
       await waitFor(() => heard.length === 2)
       expect([await b.get('k'), await a.get('k')]).toEqual([undefined, undefined])
     })
