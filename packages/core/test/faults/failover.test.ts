@@ -86,12 +86,13 @@ describe.concurrent('a planned failover', { timeout: 60_000 }, () => {
 })
 
 describe.concurrent('a deposed primary that still takes writes', { timeout: 60_000 }, () => {
-  test('has them repeated on its successor, which other nodes filled meanwhile', async ({ world }) => {
+  test('and then dies has them repeated on its successor, which other nodes filled meanwhile', async ({ world }) => {
     const sentinel = await world.sentinel()
+    const deposed = await sentinel.primary()
     const { cache: unaware, link } = await world.proxied(sentinel, { redisTimeout: '3s' }, { sentinels: true })
     await world.warm(unaware, 'other')
     for (const { port } of sentinel.sentinels) link.stall({ server: port })
-    const { demote } = await depose(sentinel)
+    await depose(sentinel)
     const moved = await world.node(sentinel)
     await world.warm(moved, 'key')
     await world.warm(moved, 'tagged', { tags: ['tag'] })
@@ -99,8 +100,8 @@ describe.concurrent('a deposed primary that still takes writes', { timeout: 60_0
     await Promise.all([unaware.invalidate('key'), unaware.invalidateTag('tag')])
     expect(await moved.get('key')).toBe(1)
 
+    await deposed.kill()
     link.resume()
-    await demote()
     await waitFor(async () => (await moved.get('key')) === undefined && (await moved.get('tagged')) === undefined)
   })
 

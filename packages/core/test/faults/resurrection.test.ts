@@ -22,6 +22,8 @@ const REWINDS = {
   },
   async 'a Cluster failover that loses writes'(world: World) {
     const cluster = await world.cluster()
+    // Some of these entries then lie apart from their namespace's token, which outlives the failover.
+    await cluster.moveSlots(await Promise.all(deleted.slice(0, 4).map((key) => cluster.slotOf(world.entryKey(key)))), 0)
     const rewind = (during: () => Promise<void>) => cluster.lossyFailover({ during, rejoin: false })
     return { deployment: cluster as Deployment, rewind }
   },
@@ -79,7 +81,8 @@ describe.concurrent('G7: no invalidated value comes back', { timeout: 60_000 }, 
 
     const survivors = deployment.servers.filter((server) => server.responsive)
     const back = await Promise.all(survivors.map(({ client }) => client.keys(`${world.entryKey('d')}*`)))
-    expect(back.flat(), 'deleted keys that Redis holds again').not.toEqual([])
+    // A writer that lives on may have repeated its deletes by now.
+    if (nodes.length === 0) expect(back.flat(), 'deleted keys that Redis holds again').not.toEqual([])
     await waitFor(() => holder.cache.health().redis === 'up')
     await Promise.all(slowLoads.map((load) => load.finish()))
     await flushed(holder.cache)

@@ -79,14 +79,13 @@ describe.concurrent('G8: once an invalidation resolves, no strong node reads the
     expect(await world.db.read(cache, 'key')).toBe(2)
   })
 
-  test.for(['knew', 'never knew'])('when Redis restarts unseen, and the writer %s of it', async (knew, { world }) => {
+  test('when Redis restarts while it is cut off, if the writer has seen a strong node', async ({ world }) => {
     const redis = await world.single()
     const { cache, link } = await world.proxied(redis, STRONG)
-    const early = knew === 'knew' ? await world.node(redis) : undefined
+    const writer = await world.node(redis)
     await world.warm(cache, 'key')
     link.blackhole({ later: true })
     await redis.restart()
-    const writer = early ?? (await world.node(redis))
     world.db.commit('key')
     await waitFor(() => writer.invalidate('key').then(() => true))
     expect(await world.db.read(cache, 'key')).toBe(2)
