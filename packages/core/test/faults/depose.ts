@@ -8,6 +8,11 @@ export async function depose(sentinel: SentinelDeployment) {
   const { primary, replica } = await sentinel.settled()
   const proofs = async () => (await replica.client.keys('*lineage*')).length
   const earlierProofs = await proofs()
+  const tell = (...words: string[]) =>
+    Promise.all(sentinel.sentinels.map(({ client }) => client.call('SENTINEL', ...words)))
+  // Sentinel's own defaults. With the test's short periods, one that lags behind can undo the promotion.
+  await tell('DEBUG', 'publish-period', '2000')
+  await tell('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
   await primary.client.call('ACL', 'SETUSER', 'default', '-slaveof', '-replicaof')
   await waitFor(() => sentinel.sentinels[0].client.call('SENTINEL', 'FAILOVER', sentinel.options.name))
   for (const { client } of sentinel.sentinels) {
@@ -19,6 +24,7 @@ export async function depose(sentinel: SentinelDeployment) {
     handedOver: () => waitFor(async () => (await proofs()) > earlierProofs, { timeout: 8000 }),
     async demote() {
       await primary.client.call('ACL', 'SETUSER', 'default', '+@all')
+      await tell('DEBUG', 'publish-period', '200')
       await sentinel.settled()
     },
   }

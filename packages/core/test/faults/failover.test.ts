@@ -18,7 +18,10 @@ const UNTOUCHED = range(600, 'untouched')
 
 async function stocked(world: World, deployment: Deployment) {
   const nodes = await Promise.all([0, 1].map(() => world.node(deployment, DEFAULT_TIMEOUT)))
-  await (await world.node(deployment)).setMany(UNTOUCHED.map((key) => [key, 1]))
+  const writer = await world.node(deployment)
+  await writer.setMany(UNTOUCHED.map((key) => [key, 1]))
+  // Otherwise it would repeat, as deletes, what it wrote in the last heartbeat before the failover.
+  await writer.close()
   return nodes
 }
 
