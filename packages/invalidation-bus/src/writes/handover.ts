@@ -50,7 +50,10 @@ export async function findAncestors(
     const ancestors = [parent.generation, ...parent.ancestors].slice(0, MAX_ANCESTORS)
     await successor.call({ command: 'SET', keys: [key], args: [ancestors.join(), 'PX', LINEAGE_LIFE_MS] }).catch(ignore)
   }
-  return (await recorded())?.toString().split(',').map(Number) ?? []
+  const lineage = await recorded()
+  // The next connection must try again, rather than go on without ancestors.
+  if (successor.isClosed) throw new Error('the connection was closed')
+  return lineage?.toString().split(',').map(Number) ?? []
 }
 
 async function prove(link: Link, successor: Connection, parent: Reign, settings: Settings): Promise<boolean> {
