@@ -37,6 +37,8 @@ interface Contender {
   rounds: Usage[]
 }
 
+/** Long enough for V8 to finish optimising any entrant. */
+const WARM_UP_MS = 1500
 /** After this many rounds, a setting stops if it never came near the median of its entrant's best. */
 const HEATS = 2
 const NEAR = 0.85
@@ -56,11 +58,11 @@ export function race(suite: SuiteName, name: string, options: RaceOptions): Prom
     })
 
   // A stall of the machine can outlast a cache's timeouts. Such a round is void, and a second in a row is a failure.
-  const play = (contender: Contender): Promise<Usage> =>
-    ask<Usage>(contender, 'round', options.roundMs).catch((error) => {
+  const play = (contender: Contender, ms = options.roundMs): Promise<Usage> =>
+    ask<Usage>(contender, 'round', ms).catch((error) => {
       if (error.cause.code !== WRONG_TIER) throw error
       console.error(`${error.message}. Playing the round again.`)
-      return ask(contender, 'round', options.roundMs)
+      return ask(contender, 'round', ms)
     })
 
   return withCleanup(async (defer) => {
@@ -69,7 +71,7 @@ export function race(suite: SuiteName, name: string, options: RaceOptions): Prom
       const child = await fork(new URL('contender.child.ts', import.meta.url), defer)
       const contender = { entrant, setting, child, rounds: [] }
       await ask(contender, 'prepare', suite, name, entrant, setting, settings)
-      await play(contender)
+      await play(contender, WARM_UP_MS)
       return contender
     }
     // Two at a time: starting and warming up are not timed, but a crowd would starve an entrant's timeouts.

@@ -49,7 +49,7 @@ export class Keyspace {
     limits: OriginLimits,
   ) {
     this.stem = entryStem(name)
-    this.limiter = new Limiter(limits)
+    this.limiter = new Limiter(limits, runtime.nesting)
     this.filters = runtime.remote && new FilterDirectory(runtime.remote.node, this)
   }
 

@@ -58,8 +58,9 @@ export function fillRecord(
 }
 
 /**
- * Compiles `(input, context) => record`, where `field` gives the source of each field's value. V8 makes an object
- * literal several times faster than a loop can. Names enter the source only as JSON strings.
+ * Compiles `(input, context) => record`, where `field` gives the source of each field's value. That makes a record
+ * several times faster than a loop can. Names enter the source only as identifiers or JSON strings. It is a constructor, not a literal,
+ * which V8 would come to allocate in the old generation: that doubled the cost of reading large values.
  * Gives `undefined` where the process forbids code generation.
  */
 export function compileRecord<Input, Context = void>(
@@ -67,18 +68,21 @@ export function compileRecord<Input, Context = void>(
   keys: readonly string[],
   field: (name: string, index: number) => string,
 ): ((input: Input, context: Context) => Fields) | undefined {
-  const parts = keys.map((key, index) => {
+  const steps = keys.map((key, index) => {
     const name = JSON.stringify(key)
     const value = field(name, index)
-    if (kind === PLAIN) return `${key === '__proto__' ? `[${name}]` : name}: ${value}`
-    return isInherited(kind, key) ? `define(record, ${name}, ${value})` : `record[${name}] = ${value}`
+    return isInherited(kind, key)
+      ? `define(this, ${name}, ${value})`
+      : `this${/^[a-z_$][\w$]*$/i.test(key) ? `.${key}` : `[${name}]`} = ${value}`
   })
-  const body =
-    kind === PLAIN
-      ? `({ ${parts.join(', ')} })`
-      : `{ const record = Object.create(of); ${parts.join('; ')}; return record }`
+  const make =
+    kind.prototype === null ? 'Record.call(Object.create(null), input, context)' : 'new Record(input, context)'
+  const source = `'use strict'
+    function Record(input, context) { ${[...steps, 'return this'].join('; ')} }
+    Record.prototype = of
+    return (input, context) => ${make}`
   try {
-    return new Function('of', 'define', `'use strict'; return (input, context) => ${body}`)(kind.prototype, define)
+    return new Function('of', 'define', source)(kind.prototype, define)
   } catch (error) {
     if ((error as Error).name === 'EvalError') return undefined
     throw error

@@ -28,7 +28,15 @@ export class Limiter {
   private timer: NodeJS.Timeout | undefined
   private isAdmitting = false
 
-  constructor(public limits: OriginLimits) {}
+  constructor(
+    public limits: OriginLimits,
+    /** While some loaders' calls cannot be told from others, any queued task may be one that they wait for. */
+    private readonly nesting: { readonly unfollowed: number },
+  ) {}
+
+  get isFull(): boolean {
+    return this.running >= this.limits.concurrency
+  }
 
   configure(limits: OriginLimits): void {
     if (limits.ratePerSecond !== this.limits.ratePerSecond) this.starts = []
@@ -72,7 +80,7 @@ export class Limiter {
   }
 
   private hasRoom(isNeeded: boolean): boolean {
-    return this.running - (isNeeded ? this.lending : 0) < this.limits.concurrency
+    return this.running - (isNeeded || this.nesting.unfollowed > 0 ? this.lending : 0) < this.limits.concurrency
   }
 
   private admit(): void {

@@ -27,6 +27,7 @@ export class Load implements Task, Appointment {
   place = -1
   /** Whether its flights have had their answer. */
   private isOver = false
+  private isFollowed = false
   private cacheCalls = 0
   private overtime: NodeJS.Timeout | undefined = undefined
   private span: Span | undefined = undefined
@@ -61,10 +62,11 @@ export class Load implements Task, Appointment {
     const { view, caller } = this.read
     this.startedAt = now()
     this.isRunning = true
+    this.isFollowed = view.runtime.nesting.wantsToFollow || view.keyspace.limiter.isFull
     view.keyspace.counters.loads++
     let result: unknown
     try {
-      result = caller?.runInAsyncScope(() => view.runtime.nesting.enter(this, () => this.trace()))
+      result = caller?.runInAsyncScope(() => view.runtime.nesting.enter(this, this.isFollowed, () => this.trace()))
     } catch (error) {
       result = Promise.reject(error)
     }
@@ -182,6 +184,7 @@ export class Load implements Task, Appointment {
   due(at: number): void {
     const { read } = this
     if (at >= read.deadline) {
+      read.view.runtime.nesting.sawTimeout()
       this.abort(timeoutError(read))
       return
     }
@@ -211,6 +214,6 @@ export class Load implements Task, Appointment {
     clearTimeout(this.overtime)
     if (this.cacheCalls > 0) keyspace.limiter.lend(-1)
     keyspace.limiter.finish()
-    runtime.nesting.leave()
+    runtime.nesting.leave(this.isFollowed)
   }
 }

@@ -87,7 +87,10 @@ function begin(read: Read): Read {
   const { nesting, tags } = read.view.runtime
   tags.sweep()
   const parent = read.loader && nesting.current
-  if (parent?.isRunning) read.waitIn(parent)
+  if (parent?.isRunning) {
+    nesting.sawNestedCall()
+    read.waitIn(parent)
+  }
   return read
 }
 

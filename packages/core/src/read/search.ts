@@ -149,7 +149,7 @@ export class Search implements Claim {
   private use(record: StoredRecord, tags: readonly Tag[], trip: Trip): boolean {
     const { flight } = this
     const { view, policy, isRefresh } = flight.read
-    const at = now()
+    const at = trip.receivedAt
     const term = new Term(trip.link.clock.toLocal(record.expiresAt), record.lifeMs, record.staleWindowMs)
     if (isRefresh && at + CLOCK_SLACK_MS >= (record.isFound ? refreshTime(policy, term) : term.expiresAt)) return false
     const staleFor = flight.loads && record.isFound ? Math.min(staleWindow(policy), term.staleWindowMs) : 0

@@ -19,6 +19,28 @@ for (const [topology, start] of Object.entries({ 'in-process': undefined, Redis:
       expect(cache.stats().loads).toBe(13)
     })
 
+    test('no deadlock either when the first nested call comes after many plain loads', async ({ fleet }) => {
+      const cache = await fleet.node({ origin: { concurrency: 3 } })
+      for (const id of range(150)) await cache.getOrLoad(`plain ${id}`, () => id)
+      const [pause, last] = [gate(), gate()]
+      const through = (key: string, needs: string, wait: () => Promise<void>) =>
+        cache.getOrLoad(key, () => wait().then(() => cache.getOrLoad(needs, () => needs)))
+      const reads = [through('a', 'x', pause.wait), through('b', 'y', pause.wait), through('c', 'a', last.wait)]
+      await last.reached
+      pause.open()
+      await outlive(50)
+      last.open()
+      expect(await Promise.all(reads)).toEqual(['x', 'y', 'x'])
+    })
+
+    test('its own key after many plain loads times out once, and is named from then on', async ({ fleet }) => {
+      const cache = await fleet.node({ origin: { concurrency: 5, timeout: '1s' } })
+      for (const id of range(150)) await cache.getOrLoad(`plain ${id}`, () => id)
+      const own = () => cache.getOrLoad('k', () => outlive(1).then(() => cache.getOrLoad('k', noLoad)))
+      await expect(own()).rejects.toMatchObject({ code: 'ORIGIN_TIMEOUT' })
+      await expect(own()).rejects.toMatchObject({ code: 'RECURSIVE_LOAD' })
+    })
+
     test('nested loads still keep to the limit', async ({ fleet }) => {
       const cache = await fleet.node({ origin: { concurrency: 3 } })
       let [running, most] = [0, 0]

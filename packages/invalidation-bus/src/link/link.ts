@@ -125,7 +125,7 @@ export class Link {
   pump(): void {
     const { connection, turnstile } = this
     if (connection === undefined || turnstile.waiting === 0) return
-    connection.together(() => {
+    const startAll = (): void => {
       while (!connection.isBusy) {
         const job = turnstile.take()
         if (job === undefined) break
@@ -134,7 +134,9 @@ export class Link {
       const { afterJobs } = this
       this.afterJobs = undefined
       afterJobs?.()
-    })
+    }
+    if (turnstile.holdsOneRead) startAll()
+    else connection.together(startAll)
   }
 
   /** From a job: runs `action` once the jobs that start with it have been sent. */

@@ -32,6 +32,10 @@ export class Turnstile {
     return this.jobs.length - this.next
   }
 
+  get holdsOneRead(): boolean {
+    return this.waiting === 1 && !this.jobs[this.next].patient
+  }
+
   set(state: LinkState, error: Error = this.error): void {
     const changed = state !== this.state
     this.state = state

@@ -160,7 +160,7 @@ export class Connection {
 
   private write(call: Call, owed: Owed, asking: boolean, asText: boolean): void {
     if (asking) this.write({ command: 'ASKING' }, { callback: undefined }, false, false)
-    const name = typeof call.command === 'string' ? call.command : 'eval'
+    const name = typeof call.command === 'string' ? call.command.toLowerCase() : 'eval'
     const command = new EncodedCommand(name, encodeCall(call, this.prefix, asText))
     this.client.sendCommand(command)
     command.promise.then(

@@ -34,8 +34,9 @@ export interface Operation<T extends Item> {
 
 export type Lane<T> = (item: T) => void
 
-/** Small enough that Redis works on one chunk while this process fills the next. */
-const CHUNK_ITEMS = 32
+/** A tick's first chunk is small, so that Redis works while this process fills the next. Later ones save system calls. */
+const FIRST_CHUNK_ITEMS = 32
+const CHUNK_ITEMS = 128
 const CHUNK_BYTES = 256 * 1024
 const MAX_REDIRECTIONS = 8
 const TRY_AGAIN_MS = 20
@@ -56,6 +57,7 @@ export class Dispatcher {
   lane<T extends Item>(operation: Operation<T>): Lane<T> {
     let items: T[] = []
     let bytes = 0
+    let limit = FIRST_CHUNK_ITEMS
     const flush = (): void => {
       if (items.length === 0) return
       const chunk = items
@@ -63,13 +65,18 @@ export class Dispatcher {
       bytes = 0
       this.route(operation, chunk)
     }
-    this.flushes.push(flush)
+    this.flushes.push(() => {
+      limit = FIRST_CHUNK_ITEMS
+      flush()
+    })
     return (item) => {
       bytes += item.size ?? 0
-      if (items.push(item) >= CHUNK_ITEMS || bytes >= CHUNK_BYTES) {
+      if (items.push(item) >= limit || bytes >= CHUNK_BYTES) {
+        limit = CHUNK_ITEMS
         flush()
         this.pump()
-      } else if (!this.isScheduled) {
+      }
+      if (!this.isScheduled) {
         this.isScheduled = true
         setImmediate(this.flushAll)
       }
@@ -136,7 +143,11 @@ export class Dispatcher {
         const trip: Trip = { link, sentAt, receivedAt: sentAt, watch: link.watch }
         const settle = (error: Error | undefined, reply: Reply): void => {
           trip.receivedAt = now()
-          this.unanswered--
+          // With Redis idle there is no reason to wait for the loop to turn: what this reply leads to goes out at once.
+          if (--this.unanswered === 0 && !this.isScheduled) {
+            this.isScheduled = true
+            process.nextTick(this.flushAll)
+          }
           if (error === undefined) operation.done(items, reply, trip)
           else if (!this.redirect(operation, items, link, error, redirections + 1)) operation.fail(items, error, trip)
         }
