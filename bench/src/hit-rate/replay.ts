@@ -2,7 +2,7 @@ import { Resident, Store } from '../../../packages/core/src/l1/store.ts'
 import { caffeineModel, lru, type Reader } from './baselines.ts'
 
 /** Hit rates in percent, counted from a cold start. */
-export interface HitRates {
+interface HitRates {
   lru: number
   caffeineModel: number
   tierline: number

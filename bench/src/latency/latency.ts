@@ -4,7 +4,7 @@ import { fork, withCleanup } from '../fork.ts'
 import { deploy } from '../redis.ts'
 import { compact, figure, table } from '../report.ts'
 
-export interface LatencyOptions {
+interface LatencyOptions {
   /** Numbers of listening processes. */
   processes: number[]
   /** Numbers of nodes, the writer among them. */

@@ -2,7 +2,7 @@ import { measureAlone } from '../redis.ts'
 import { megabytes, table, times, verdict, whole } from '../report.ts'
 import { KINDS } from './kinds.ts'
 
-export interface MemoryOptions {
+interface MemoryOptions {
   entries: number
   maxBytes: number
   roundMs: number

@@ -3,7 +3,7 @@ import { fork, withCleanup } from '../fork.ts'
 import { deploy, footprint } from '../redis.ts'
 import { megabytes, table, whole } from '../report.ts'
 
-export interface SoakOptions {
+interface SoakOptions {
   minutes: number
   /** Operations a second. */
   rate: number

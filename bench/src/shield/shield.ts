@@ -1,7 +1,7 @@
 import { measureAlone } from '../redis.ts'
 import { figure, megabytes, table, verdict, whole } from '../report.ts'
 
-export interface ShieldOptions {
+interface ShieldOptions {
   /** Keys in the Bloom filter. */
   keys: number
   /** Missing keys asked for, with the filter and without. */

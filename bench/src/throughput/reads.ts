@@ -10,7 +10,7 @@ import { expectTier, type Script, type Stage } from './stage.ts'
 type Reading = (stage: Stage, node: CacheNode) => (ms: number) => Promise<number>
 
 /** Reads one key a call, going round all of them. */
-export const singly: Reading = ({ keys, scene }, node) => {
+const singly: Reading = ({ keys, scene }, node) => {
   let from = 0
   return async (ms) => {
     const done = await drive({

@@ -24,7 +24,7 @@ const MISS: Plan = { script: misses, keys: 5000, l1Entries: 10_000, lanes: 64 }
 const SET: Plan = { script: sets, keys: 5000, l1Entries: 10_000, lanes: 64 }
 const INVALIDATE: Plan = { ...SET, script: invalidations }
 
-export const MAIN: Record<string, Workload> = {
+const MAIN: Record<string, Workload> = {
   l1: { ...L1, title: 'L1 hit, awaited, over 10,000 keys', target: 1.1 },
   'l2-serial': { ...L2, title: 'L2 hit, one at a time', lanes: 1, target: 1 },
   l2: { ...L2, title: 'L2 hit, 64 in flight', target: 2.5 },
@@ -54,7 +54,7 @@ const alone = (title: string, plan: Plan, changes?: Partial<Plan>): Workload =>
   beside(title, plan, { ...changes, peers: [] })
 
 /** L2 hits and writes have 64 in flight unless the title says otherwise. */
-export const BREADTH: Record<string, Workload> = {
+const BREADTH: Record<string, Workload> = {
   plain: beside('L1 hit, for scale', L1),
   peek: beside('`peek`', L1, { script: hits('l1', peeking) }),
   get: beside('`get`, L1', L1, { feature: 'get' }),

@@ -16,7 +16,7 @@ export {
   readDoubleDelete,
   readDuration,
 } from './options.ts'
-export { type Argument, type Call, LUA_NOW, type Reply, Script } from './redis/call.ts'
+export { type Argument, LUA_NOW, type Reply, Script } from './redis/call.ts'
 export { Connection } from './redis/connection.ts'
 export { type Info, readInfo } from './redis/info.ts'
 export type { RedisSource } from './redis/source.ts'

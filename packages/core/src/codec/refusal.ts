@@ -56,7 +56,7 @@ export function refuseClass(value: object): Refusal {
   return new Refusal(`is an instance of ${what}: add it to \`types\`, or turn it into plain data`)
 }
 
-export function refuseProperty(value: object, key: string, why: string): Refusal {
+function refuseProperty(value: object, key: string, why: string): Refusal {
   return new Refusal(why).under(value, propertyStep(key))
 }
 

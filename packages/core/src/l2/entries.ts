@@ -21,7 +21,7 @@ export interface Holding extends Item {
   readonly id: number
 }
 
-export interface Lookup extends Item {
+interface Lookup extends Item {
   isSent: boolean
   /** The key's content, or from a claim one of its codes. */
   found(reply: Reply, trip: Trip): void
@@ -37,7 +37,7 @@ export interface Claim extends Lookup {
   readonly holding: Holding | undefined
 }
 
-export interface Settlement extends Holding {
+interface Settlement extends Holding {
   /** The record to put in its place, and how long Redis keeps that. Without one it is removed. */
   readonly record?: Buffer
   readonly lifeMs?: number

@@ -41,7 +41,7 @@ export const kindOf = (value: unknown): number => (value === undefined ? UNDEFIN
 /** The tokens of the cache and of the namespace, then of each tag in the draft's order. */
 type Tokens = readonly { readonly token: number }[]
 
-export interface Identity {
+interface Identity {
   readonly version: number
   readonly id: number
   readonly generation: number

@@ -6,7 +6,7 @@ export interface LocalChange extends Change {
   landed(trip: Trip | 'local' | undefined): void
 }
 
-export type Done = (error?: unknown) => void
+type Done = (error?: unknown) => void
 
 /** Hands changes to the bus in the order of their calls, also when an earlier one has to wait for its tokens. */
 export class Outbox {

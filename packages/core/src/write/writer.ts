@@ -62,7 +62,7 @@ export function deleteTokens(view: View, names: readonly string[]): Promise<void
   return send(view, 'redis.invalidate', changes, names.length)
 }
 
-export interface UpdatePlan {
+interface UpdatePlan {
   readonly keys: readonly string[]
   readonly delayMs: number
   readonly isStrict: boolean

@@ -7,7 +7,7 @@ import { builtFile } from '../paths.ts'
 import { deleteKeys, keyPrefix, openPool, type RedisSwitch, type Storage, schemaName, withRedis } from '../storage.ts'
 
 /** Takes a step to run when the demo stops. The last one given runs first. */
-export type OnStop = (step: () => unknown) => void
+type OnStop = (step: () => unknown) => void
 
 /** Redis and the database of one run. */
 export interface Servers {

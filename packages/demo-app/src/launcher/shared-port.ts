@@ -5,7 +5,7 @@ import { createProxyServer } from 'http-proxy-3'
 import type { Replica } from './replica-set.ts'
 
 /** The one address of all replicas. */
-export interface SharedPort {
+interface SharedPort {
   url: string
   close(): void
 }

@@ -23,7 +23,7 @@ import { Shops } from './shops.ts'
 import { TrafficMeter } from './traffic.ts'
 
 /** A replica that is listening. */
-export interface Service {
+interface Service {
   /** Where the other replicas reach it. */
   url: string
   /** Finishes the requests in hand, then lets the process exit. */

@@ -3,7 +3,7 @@ import { Connection } from '../redis/connection.ts'
 import { type Info, readInfo } from '../redis/info.ts'
 import type { Settings } from '../settings.ts'
 
-export interface DialerListener {
+interface DialerListener {
   /** Prepares a new connection. Throwing gives it up. */
   opened(connection: Connection, info: Info): Promise<void>
   lost(error: Error): void

@@ -34,7 +34,7 @@ const BEAT = new Script(`
   return math.max(holders, redis.call('PUBSUB', 'NUMSUB', ARGV[5])[2])
 `)
 
-export interface Pulse {
+interface Pulse {
   readonly sentAt: number
   readonly receivedAt: number
   readonly redisTime: number

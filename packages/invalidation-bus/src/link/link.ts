@@ -13,6 +13,7 @@ import { RedisClock } from './redis-clock.ts'
 import { journalKeyOf, Reign } from './reign.ts'
 import { SentinelCheck } from './sentinel-check.ts'
 import { Subscriber } from './subscriber.ts'
+import { EVERYTHING, type Territory } from './territory.ts'
 import { Turnstile } from './turnstile.ts'
 import { NO_WATCH, Watch } from './watch.ts'
 
@@ -29,18 +30,6 @@ export interface LinkListener {
   sawNodes?(link: Link, nodes: string): void
 }
 
-/** The part of the keyspace that a primary serves. */
-export interface Territory {
-  /** Differs whenever the slots do. */
-  readonly signature: string
-  readonly hasSlots: boolean
-  /** Puts a key on this primary. `undefined` if no key can be. */
-  readonly hashTag: string | undefined
-  /** While slots move, a key read here can be invalidated elsewhere, so heartbeats vouch for nothing. */
-  readonly isMoving: boolean
-}
-
-const EVERYTHING: Territory = { signature: '', hasSlots: true, hashTag: '', isMoving: false }
 const SUBSCRIBER_GRACE_MS = 100
 
 /**
@@ -68,7 +57,6 @@ export class Link {
   private isBeating = false
   private hasResigned = false
   private onSubscribed = ignore
-  private afterJobs: (() => void) | undefined
 
   constructor(
     private readonly options: RedisOptions,
@@ -123,25 +111,7 @@ export class Link {
 
   /** Starts the jobs that wait at the turnstile, as far as Redis keeps up. */
   pump(): void {
-    const { connection, turnstile } = this
-    if (connection === undefined || turnstile.waiting === 0) return
-    const startAll = (): void => {
-      while (!connection.isBusy) {
-        const job = turnstile.take()
-        if (job === undefined) break
-        job.start()
-      }
-      const { afterJobs } = this
-      this.afterJobs = undefined
-      afterJobs?.()
-    }
-    if (turnstile.holdsOneRead) startAll()
-    else connection.together(startAll)
-  }
-
-  /** From a job: runs `action` once the jobs that start with it have been sent. */
-  whenSent(action: () => void): void {
-    this.afterJobs = action
+    if (this.connection !== undefined) this.turnstile.admit(this.connection)
   }
 
   /** Sends at once, ahead of the jobs that wait. */

@@ -4,7 +4,7 @@ import type { Connection } from '../redis/connection.ts'
 import { inboxChannel, type Settings, shardChannel, strongChannel } from '../settings.ts'
 import { Dialer } from './dialer.ts'
 
-export interface SubscriberListener {
+interface SubscriberListener {
   subscribed(): void
   lost(error: Error): void
   /** `undefined` is a message that could not be read. */

@@ -1,6 +1,7 @@
+import type { Connection } from '../redis/connection.ts'
 import { afterSilence } from '../time.ts'
 
-export type LinkState = 'connecting' | 'up' | 'down'
+type LinkState = 'connecting' | 'up' | 'down'
 
 export interface Job {
   /** Writes wait out the first attempt to connect. Reads have somewhere else to go. */
@@ -16,6 +17,7 @@ export class Turnstile {
   private jobs: Job[] = []
   private next = 0
   private isOverdue = false
+  private afterJobs: (() => void) | undefined
   private timer: NodeJS.Timeout
 
   constructor(
@@ -28,12 +30,8 @@ export class Turnstile {
     })
   }
 
-  get waiting(): number {
+  private get waiting(): number {
     return this.jobs.length - this.next
-  }
-
-  get holdsOneRead(): boolean {
-    return this.waiting === 1 && !this.jobs[this.next].patient
   }
 
   set(state: LinkState, error: Error = this.error): void {
@@ -52,6 +50,19 @@ export class Turnstile {
     else this.jobs.push(job)
   }
 
+  /** Starts the waiting jobs, as far as the connection keeps up, and sends their calls in one write. */
+  admit(connection: Connection): void {
+    if (this.waiting === 0) return
+    const isOneRead = this.waiting === 1 && !this.jobs[this.next].patient
+    if (isOneRead) this.startJobs(connection)
+    else connection.together(() => this.startJobs(connection))
+  }
+
+  /** From a job: runs `action` once the jobs that start with it have been sent. */
+  whenSent(action: () => void): void {
+    this.afterJobs = action
+  }
+
   /** The next job that may start. */
   take(): Job | undefined {
     if (this.state !== 'up' || this.waiting === 0) return undefined
@@ -61,6 +72,17 @@ export class Turnstile {
       this.next = 0
     }
     return job
+  }
+
+  private startJobs(connection: Connection): void {
+    while (!connection.isBusy) {
+      const job = this.take()
+      if (job === undefined) break
+      job.start()
+    }
+    const { afterJobs } = this
+    this.afterJobs = undefined
+    afterJobs?.()
   }
 
   private abort(selects: (job: Job) => boolean): void {

@@ -4,7 +4,7 @@ import { afterSilence, watchSilence } from '../time.ts'
 import type { Call, Reply } from './call.ts'
 import { encodeCall } from './resp.ts'
 
-export interface ConnectionListener {
+interface ConnectionListener {
   /** Redis has owed a reply for the whole timeout. The connection stays open a while longer. */
   silent?(error: Error): void
   closed?(error: Error): void

@@ -1,6 +1,7 @@
 import keySlot from 'cluster-key-slot'
 import type { RedisOptions } from 'ioredis'
-import { Link, type LinkListener, type Territory } from '../link/link.ts'
+import { Link, type LinkListener } from '../link/link.ts'
+import type { Territory } from '../link/territory.ts'
 import { Turnstile } from '../link/turnstile.ts'
 import { Connection } from '../redis/connection.ts'
 import type { Source } from '../redis/source.ts'

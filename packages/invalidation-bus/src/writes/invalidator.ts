@@ -1,9 +1,9 @@
 import { BusError } from '../errors.ts'
 import { type Change, type Outcome, storeWithinMs, type Writer } from './writer.ts'
 
-export const MAX_PENDING = 10_000
+const MAX_PENDING = 10_000
 
-export interface InvalidatorListener {
+interface InvalidatorListener {
   /** Keys that the bus deleted on its own account: retries, second deletes and replays. */
   deleted(names: readonly string[]): void
   pending(count: number, error: Error): void

@@ -35,7 +35,7 @@ const CLAIM = new Script(`
   return due
 `)
 
-export interface Booking {
+interface Booking {
   readonly keys: readonly string[]
   /** The delay of a further delete, for when the writer died before even its first. */
   readonly againMs: number

@@ -65,7 +65,7 @@ export class RollCall {
     let roll = this.unsent.get(link)
     if (roll === undefined) {
       const created = new Roll()
-      link.whenSent(() => {
+      link.turnstile.whenSent(() => {
         this.unsent.delete(link)
         this.call(link, created)
       })

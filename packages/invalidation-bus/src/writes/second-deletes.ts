@@ -17,7 +17,7 @@ interface Task {
 }
 
 /** How a guarded write went. `invalidation` is the error of the delete that followed it. */
-export type Guarded<R> = ({ result: R } | { error: unknown }) & { invalidation: unknown }
+type Guarded<R> = ({ result: R } | { error: unknown }) & { invalidation: unknown }
 
 /**
  * Delayed double delete. The writer does the second delete itself, on a timer. With a ledger it also keeps a booking
