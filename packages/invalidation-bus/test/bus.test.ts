@@ -138,6 +138,7 @@ describe.concurrent('while Redis is unreachable', () => {
     const [{ bus }, reader] = await Promise.all([join({ redis: proxy.url, redisTimeout: undefined }), join()])
     proxy.refuse()
     proxy.cut()
+    await waitFor(() => bus.health().redis === 'down')
     await expect(bus.invalidate(numbered(10_001))).rejects.toMatchObject({ code: 'INVALIDATION_PENDING' })
     proxy.accept()
     await waitFor(() => reader.gaps.length > 0)

@@ -122,8 +122,10 @@ export class ClusterTopology implements Topology {
       this.members.set(address, { node, link })
       linkOf.set(node, link)
     }
-    this.owners = claims.map((node) => linkOf.get(node))
     this.links = [...linkOf.values()]
+    // A slot that has just moved may be in nobody's view yet. Its last owner knows where to redirect.
+    const lastOwner = (slot: number): Link => this.links.find((link) => link === this.owners[slot]) ?? this.links[0]
+    this.owners = claims.map((node, slot) => linkOf.get(node) ?? lastOwner(slot))
     for (const { node, link } of this.members.values()) link.assign(this.territoryOf(node, claims))
     for (const [, { link }] of leaving) link.close()
 
