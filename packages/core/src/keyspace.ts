@@ -24,6 +24,8 @@ export class Shelf {
   readonly backoff = new Backoff()
   /** The share of recent reads from L2 that missed. */
   missRate = 0
+  /** The weight of recent values, which keeps a burst of large ones from being asked for all at once. */
+  usualBytes = 0
 
   constructor(
     readonly version: number,

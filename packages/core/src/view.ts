@@ -30,5 +30,6 @@ export function schedule({ runtime }: View, policy: Policy, entry: Entry, term: 
 /** Puts an entry in L1, unless one of its tags was invalidated on the way. */
 export function admit({ runtime, shelf }: View, entry: Entry): void {
   if (runtime.isClosed || !areAlive(entry.tags)) return
+  shelf.usualBytes = shelf.usualBytes + ((entry.weight - shelf.usualBytes) >> 3)
   shelf.section.put(entry)
 }

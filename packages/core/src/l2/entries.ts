@@ -22,6 +22,8 @@ export interface Holding extends Item {
 }
 
 interface Lookup extends Item {
+  /** A guess at the size of the key's content. */
+  readonly size: number
   isSent: boolean
   /** The key's content, or from a claim one of its codes. */
   found(reply: Reply, trip: Trip): void
@@ -64,6 +66,7 @@ export class RemoteEntries {
       lookup.isSent = true
       return lookup.name
     }
+    const sizeOf = (lookups: readonly Lookup[]): number => lookups.reduce((sum, { size }) => sum + size, 0)
     const timeOf = ({ link, sentAt }: Trip): number => Math.floor(link.clock.toRedis(sentAt))
     const done = (lookups: readonly Lookup[], reply: Reply, trip: Trip): void => {
       for (let i = 0; i < lookups.length; i++) lookups[i].found((reply as Reply[])[i], trip)
@@ -88,7 +91,7 @@ export class RemoteEntries {
       },
     })
     this.read = dispatcher.lane<Lookup>({
-      encode: (lookups) => ({ command: 'MGET', keys: lookups.map(markSent) }),
+      encode: (lookups) => ({ command: 'MGET', keys: lookups.map(markSent), replyBytes: sizeOf(lookups) }),
       done,
       fail: (lookups) => {
         for (const lookup of lookups) lookup.unreachable()
@@ -98,7 +101,7 @@ export class RemoteEntries {
       encode: (claims, trip) => {
         const args: Argument[] = [timeOf(trip)]
         for (const claim of claims) args.push(claim.seen(), claim.lease(trip))
-        return { command: CLAIM, keys: claims.map(markSent), args }
+        return { command: CLAIM, keys: claims.map(markSent), args, replyBytes: sizeOf(claims) }
       },
       done,
       fail: (claims, _error, trip) => {

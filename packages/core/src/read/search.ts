@@ -28,6 +28,7 @@ const NOTHING = Buffer.alloc(0)
  */
 export class Search implements Claim {
   readonly name: string
+  readonly size: number
   isSent = false
   holding: Lease | undefined = undefined
   /** The records last seen. A claim succeeds if there are no others. */
@@ -42,6 +43,7 @@ export class Search implements Claim {
     private readonly startedAt: number,
   ) {
     this.name = flight.name
+    this.size = flight.read.view.shelf.usualBytes
   }
 
   begin(): void {

@@ -22,6 +22,8 @@ export interface Call {
   /** Relative to the prefix. */
   readonly keys?: readonly string[]
   readonly args?: readonly Argument[]
+  /** A guess at the size of its reply, where that can be large. */
+  readonly replyBytes?: number
 }
 
 /** Lua that sets `now` to Redis's time in milliseconds. */

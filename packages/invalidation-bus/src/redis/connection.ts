@@ -23,7 +23,13 @@ export type Callback = (error: Error | undefined, reply: Reply) => void
 /** A call that is owed a reply. Its callback is taken out when it has been called. */
 interface Owed {
   callback: Callback | undefined
+  readonly bytes: number
 }
+
+const MOST_CALLS = 256
+const MOST_UNSENT_BYTES = 2 ** 20
+/** Redis answers nobody while it copies replies, so asking for too much at once would look like an outage. */
+const MOST_OWED_BYTES = 8 * 2 ** 20
 
 class EncodedCommand extends Command {
   constructor(
@@ -48,6 +54,7 @@ function pay(owed: Owed, error: Error | undefined, reply: Reply): void {
 export class Connection {
   private readonly client: Redis
   private readonly outstanding: Owed[] = []
+  private owedBytes = 0
   private awaitedMessages = 0
   private watchdog: NodeJS.Timeout | undefined
   private failure: Error | undefined
@@ -99,14 +106,20 @@ export class Connection {
     return { host: this.client.stream?.remoteAddress, port: this.client.stream?.remotePort }
   }
 
-  /** Whether more calls would only wait in this process's buffers. */
+  /** Whether more calls should wait for the replies to those already sent. */
   get isBusy(): boolean {
-    return this.outstanding.length >= 256 || this.client.stream.writableLength > 1 << 20
+    const { outstanding, owedBytes, client } = this
+    return (
+      outstanding.length >= MOST_CALLS ||
+      owedBytes > MOST_OWED_BYTES ||
+      client.stream.writableLength > MOST_UNSENT_BYTES
+    )
   }
 
   /** `callback` is called once, and never before this returns. */
   send(call: Call, callback: Callback, asking = false): void {
-    const owed = { callback }
+    const owed = { callback, bytes: call.replyBytes ?? 0 }
+    this.owedBytes += owed.bytes
     this.outstanding.push(owed)
     this.watch()
     this.write(call, owed, asking, false)
@@ -144,6 +157,7 @@ export class Connection {
 
   /** Stops waiting for the replies that are owed. Their commands may still run. */
   abandon(error: Error): void {
+    this.owedBytes = 0
     for (const owed of this.outstanding.splice(0)) pay(owed, error, null)
   }
 
@@ -159,7 +173,7 @@ export class Connection {
   }
 
   private write(call: Call, owed: Owed, asking: boolean, asText: boolean): void {
-    if (asking) this.write({ command: 'ASKING' }, { callback: undefined }, false, false)
+    if (asking) this.write({ command: 'ASKING' }, { callback: undefined, bytes: 0 }, false, false)
     const name = typeof call.command === 'string' ? call.command.toLowerCase() : 'eval'
     const command = new EncodedCommand(name, encodeCall(call, this.prefix, asText))
     this.client.sendCommand(command)
@@ -176,7 +190,8 @@ export class Connection {
   private settle(owed: Owed, error: Error | undefined, reply: Reply): void {
     const { outstanding } = this
     pay(owed, error, reply)
-    while (outstanding.length > 0 && outstanding[0].callback === undefined) outstanding.shift()
+    while (outstanding.length > 0 && outstanding[0].callback === undefined)
+      this.owedBytes -= (outstanding.shift() as Owed).bytes
     this.listener.replied?.()
   }
 

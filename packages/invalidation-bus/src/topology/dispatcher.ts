@@ -8,7 +8,7 @@ import type { Topology } from './topology.ts'
 export interface Item {
   /** The key that decides where the item goes, relative to the prefix. */
   readonly name: string
-  /** Bytes that it adds to a call, where that can be many. */
+  /** Bytes that it adds to a call or to its reply, where that can be many. */
   readonly size?: number
 }
 
