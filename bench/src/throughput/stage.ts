@@ -13,6 +13,7 @@ export interface Scene extends Shape {
   /** Operations in flight. */
   lanes: number
   originMs?: number
+  cluster?: boolean
   feature?: Feature
 }
 

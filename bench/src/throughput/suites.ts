@@ -13,7 +13,6 @@ export interface Workload extends Scene {
   peers?: EntrantName[]
   /** Redis is idle while it is timed. */
   l1Only?: boolean
-  cluster?: boolean
 }
 
 type Plan = Omit<Workload, 'title'>

@@ -30,7 +30,8 @@ async function timePass(stage: Stage, write: (id: number) => Promise<unknown>, h
   await stage.stopwatch.time(async () => {
     await drive({ lanes: scene.lanes, until: { count: keys.length }, call: write })
     const deadline = performance.now() + PATIENCE_MS
-    for (let id = keys.length - scene.lanes; id < keys.length; id++) {
+    // On Cluster, the last writes need not be the last to arrive.
+    for (let id = scene.cluster ? 0 : keys.length - scene.lanes; id < keys.length; id++) {
       while (!heard(id) && performance.now() < deadline) await setImmediate()
     }
     return keys.length
