@@ -43,8 +43,10 @@ describe.each([
 
   it('agrees with the nodes after a planned failover, and goes on watching', async () => {
     const app = application(deployment)
-    const cache = await app.node()
-    await cache.setMany(KEYS.map((key) => [key, key]))
+    const [cache, writer] = await Promise.all([app.node(), app.node()])
+    await writer.setMany(KEYS.map((key) => [key, key]))
+    // Otherwise it would repeat, as deletes, what it wrote in the last heartbeat before the failover.
+    await writer.close()
     const shards = await Promise.all(KEYS.map((key) => deployment.slotOf?.(`${app.prefix}:@:${key}`)))
     const key = KEYS[name === 'Cluster' ? shards.findIndex((slot) => deployment.shardOf(slot) === 0) : 0]
     const watching = await app.watch('--json')
