@@ -50,10 +50,6 @@ export class Tags {
     private readonly initialWatch: Watch = NO_WATCH,
   ) {}
 
-  get size(): number {
-    return this.living.size
-  }
-
   get(name: string): Tag {
     let tag = this.living.get(name)
     if (tag === undefined) {
@@ -97,7 +93,7 @@ export class Tags {
 
   /** Whether this node may have heard of an invalidation of the tag since then. */
   heardSince(name: string, time: number): boolean {
-    return (this.invalidations?.peek(name) ?? this.forgottenUpTo) >= time || this.forgottenUpTo >= time
+    return Math.max(this.invalidations?.peek(name) ?? NEVER, this.forgottenUpTo) >= time
   }
 
   /** Call where every tag in use is reachable through `inUse`. A forgotten tag could not be killed later, so it dies now. */
