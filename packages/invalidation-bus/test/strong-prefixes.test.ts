@@ -2,6 +2,7 @@ import { now } from '@tierline/invalidation-bus/shared'
 import { waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
 import { describe, expect } from 'vitest'
+import { MAX_STRONG_LEASE_MS } from '../src/bus/settings.ts'
 import { headsOf } from '../src/bus/strong/strong-lease.ts'
 import { startNode } from './engine.ts'
 
@@ -46,6 +47,28 @@ describe.concurrent('a node that is strong for one prefix', () => {
       await client.flushall()
       const early = await resolvedEarly(earlier ?? (await startNode(fleet)), holder, ['@perm:1', '@shop:1', '#tag'])
       holder.proxy.resume()
+      expect(early).toEqual([false, true, false])
+    },
+  )
+
+  test.for(['kept', 'lost', 'made anew'])(
+    'the same for a writer that last saw an empty list, which was then %s',
+    async (fate, { fleet }) => {
+      const { client } = await fleet.single()
+      const proxy = await fleet.proxy()
+      const writer = await startNode(fleet, { via: proxy })
+      const [list] = await client.keys('*roll*')
+      const createdAt = Number(await client.zscore(list, ''))
+      await waitFor(async () => Number((await client.time())[0]) * 1000 > createdAt + MAX_STRONG_LEASE_MS)
+      await writer.write({ name: '#finds the list empty' })
+      proxy.stall({ only: 'subscriber' })
+      const holder = await startHolder(fleet)
+      holder.proxy.stall()
+      if (fate !== 'kept') await client.del(list)
+      if (fate === 'made anew') await client.zadd(list, Date.now(), '')
+      const early = await resolvedEarly(writer, holder, ['@perm:1', '@shop:1', '#tag'])
+      holder.proxy.resume()
+      proxy.resume()
       expect(early).toEqual([false, true, false])
     },
   )

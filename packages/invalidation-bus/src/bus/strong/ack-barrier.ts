@@ -59,12 +59,11 @@ export class AckBarrier {
 
   private review(): void {
     if (this.holds === undefined) return
-    const at = now()
-    const holds = this.holds.filter(({ until, node }) => until > at && !this.acknowledged.includes(node))
+    const holds = this.holds.filter(({ until, node }) => until > now() && !this.acknowledged.includes(node))
     this.holds = holds
     clearTimeout(this.timer)
     if (holds.length === 0) this.onOpen()
-    else this.timer = setTimeout(() => this.review(), Math.min(...holds.map(({ until }) => until)) - at)
+    else this.timer = setTimeout(() => this.review(), Math.min(...holds.map(({ until }) => until)) - now())
     const { waiters } = this
     this.waiters = []
     for (const waiter of waiters) this.wait(waiter)

@@ -6,12 +6,12 @@ import type { Link } from '../link/link.ts'
 import { encodeMessage } from '../messages.ts'
 import { type BusSettings, inboxChannel, MAX_STRONG_LEASE_MS, strongChannel } from '../settings.ts'
 import { AckBarrier, type Hold } from './ack-barrier.ts'
-import { headsOf, PARTLY_STRONG, readHolder, type StrongLease } from './strong-lease.ts'
+import { headsOf, PARTLY_STRONG, type Prefixes, readHolder, type StrongLease } from './strong-lease.ts'
 
 /**
  * KEYS[1] is the list of strong nodes. ARGV holds their channel, the question for them or '', this node's id, and then
  * the heads of the changed names. A list that was created within a lease's length may lack a holder of an earlier
- * list. That shows as more subscribers than holders.
+ * list. That shows as more subscribers than holders. Of an older list with no holder, it returns the time of creation.
  */
 const FIND_HOLDERS = new Script(`
   ${LUA_NOW}
@@ -38,10 +38,15 @@ const FIND_HOLDERS = new Script(`
       end
     end
   end
-  return {age, others, unlisted}
+  return {age, others, unlisted, #list == 2 and age >= ${MAX_STRONG_LEASE_MS} and list[2]}
 `)
 
-type Found = [listAgeMs: number, others: [holder: Buffer, restMs: number][], unlistedPrefixes: Buffer[] | null]
+type Found = [
+  listAgeMs: number,
+  others: [holder: Buffer, restMs: number][],
+  unlistedPrefixes: Buffer[] | null,
+  emptyListCreatedAt: Buffer | null,
+]
 
 const REMEMBER_MS = 60_000
 const MOST_REMEMBERED = 10_000
@@ -62,6 +67,8 @@ export class StrongNodes {
     ttlResolution: 0,
     perf: { now },
   })
+  /** For a primary whose list was last found complete and empty: when that list was created. */
+  private readonly emptyLists = new WeakMap<Link, string>()
   private sequence = 0
 
   constructor(
@@ -113,14 +120,34 @@ export class StrongNodes {
     this.unsent.set(link, barrier)
     link.queue.whenSent(() => {
       this.unsent.delete(link)
-      this.ask(link, barrier, seq)
+      this.check(link, barrier, seq)
     })
     return barrier
   }
 
+  /** Most fleets have no strong node. A plain command shows that this is still so, in a tenth of the script's time. */
+  private check(link: Link, barrier: AckBarrier, seq: number): void {
+    const createdAt = this.emptyLists.get(link)
+    const listKey = link.strongListKey
+    if (createdAt === undefined || listKey === undefined || this.expected.length > 0) {
+      this.ask(link, barrier, seq)
+      return
+    }
+    link.send({ command: 'ZRANGE', keys: [listKey], args: [0, 1, 'WITHSCORES'] }, (error, reply) => {
+      const list = (reply ?? []) as Buffer[]
+      if (error && !isRedirection(error)) barrier.start([], error)
+      else if (list.length === 2 && String(list[1]) === createdAt) barrier.start([])
+      else this.ask(link, barrier, seq)
+    })
+  }
+
+  /** The prefixes that some node is known to be strong for. */
+  private get expected(): Prefixes {
+    return this.seen.size === 0 ? this.lease.prefixes : [...this.lease.prefixes, ...this.seen.keys()]
+  }
+
   private ask(link: Link, barrier: AckBarrier, seq: number): void {
-    const { settings } = this
-    const expected = this.seen.size === 0 ? this.lease.prefixes : [...this.lease.prefixes, ...this.seen.keys()]
+    const { settings, expected } = this
     const isExpected = expected.length > 0 && barrier.isConcerned(expected)
     const listKey = link.strongListKey
     if (listKey === undefined) {
@@ -133,7 +160,9 @@ export class StrongNodes {
     const args = [channel, isExpected ? question() : '', settings.node, ...headsOf(barrier.names)]
     link.send({ command: FIND_HOLDERS, keys: [listKey], args }, (error, reply) => {
       if (error && !isRedirection(error)) return barrier.start([], error)
-      const [age, others, unlisted] = (reply ?? [0, [], null]) as Found
+      const [age, others, unlisted, emptyListCreatedAt] = (reply ?? [0, [], null, null]) as Found
+      if (emptyListCreatedAt === null) this.emptyLists.delete(link)
+      else this.emptyLists.set(link, String(emptyListCreatedAt))
       for (const [holder] of others) this.remember(String(holder))
       const holds: Hold[] = others
         .map(([holder, restMs]) => ({ ...readHolder(String(holder)), until: now() + restMs }))
