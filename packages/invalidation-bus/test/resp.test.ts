@@ -35,7 +35,8 @@ test('calls arrive whole and in order, however late the socket takes its bytes',
   const text = fc.oneof(fc.string({ maxLength: 70, size: 'max' }), fc.string({ unit: 'binary', maxLength: 70 }))
   const bytes = fc.tuple(fc.constantFrom(0, 9, 50_000, 200_000), fc.nat(255)).map(([size, x]) => Buffer.alloc(size, x))
   const args = fc.array(fc.oneof(text, bytes, fc.maxSafeInteger(), fc.double()), { maxLength: 4 })
-  const step = fc.record({ keys: fc.array(text), args, next: fc.constantFrom('add', 'flush', 'drain') })
+  const keys = fc.oneof(fc.array(text), fc.constantFrom(['shared', 'é'], ['one']))
+  const step = fc.record({ keys, args, next: fc.constantFrom('add', 'flush', 'drain') })
   const property = fc.property(text, fc.array(step), (prefix, steps) => {
     const { socket, drain } = slowSocket()
     const writer = new RequestWriter(socket)

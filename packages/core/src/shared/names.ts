@@ -54,10 +54,16 @@ export type Named =
   | { kind: 'scope'; namespace: string | undefined; partition: string }
   | { kind: 'other' }
 
+/** The names of a message mostly share a namespace, and a string that is used again need not be hashed again. */
+let latest = { stem: entryStem(''), namespace: '' }
+
 export function parseName(name: string): Named {
+  if (name.startsWith(latest.stem))
+    return { kind: 'entry', namespace: latest.namespace, key: unescapeName(name.slice(latest.stem.length)) }
   const colon = name.indexOf(':')
   if (name[0] === '@' && colon > 0) {
-    return { kind: 'entry', namespace: unescapeName(name.slice(1, colon)), key: unescapeName(name.slice(colon + 1)) }
+    latest = { stem: name.slice(0, colon + 1), namespace: unescapeName(name.slice(1, colon)) }
+    return parseName(name)
   }
   if (name[0] === '#') return { kind: 'tag', tag: unescapeName(name.slice(1)) }
   const [, level, partition] = /^!(all|ns)(\{\d+\}|)(?::|$)/.exec(name) ?? []

@@ -23,6 +23,10 @@ export class RequestWriter {
   /** The bytes from `start` to `at` are not yet with the socket. Those before may still be in use there. */
   private start = 0
   private at = 0
+  /** The last call's keys and where they lie, until the next flush. A script and the MGET behind it name the same ones. */
+  private lastKeys: readonly string[] = NONE
+  private lastKeysStart = 0
+  private lastKeysEnd = 0
 
   constructor(private readonly socket: Writable) {}
 
@@ -46,7 +50,7 @@ export class RequestWriter {
     if (isScript) at = writeText(buffer, at, '', isWhole ? 'EVAL' : 'EVALSHA')
     at = writeText(buffer, at, '', name)
     if (isScript) at = writeArgument(buffer, at, keys.length)
-    for (let i = 0; i < keys.length; i++) at = writeText(buffer, at, prefix, keys[i])
+    if (keys.length > 0) at = this.writeKeys(at, prefix, keys)
     for (let i = 0; i < args.length; i++) at = writeArgument(buffer, at, args[i])
     this.at = at
     return at - from
@@ -55,12 +59,27 @@ export class RequestWriter {
   flush(): void {
     const { buffer, start, at, socket } = this
     if (at === start) return
+    this.lastKeys = NONE
     if (socket.writable) socket.write(buffer.subarray(start, at))
     const isOversized = buffer.length > BUFFER_BYTES
     if (isOversized) this.buffer = NO_BYTES
     // Any other stream, such as a custom connector's tunnel, may keep a chunk after it has called back.
     const isTaken = socket instanceof Socket && socket.writableLength === 0
     this.start = this.at = isOversized || isTaken ? 0 : at
+  }
+
+  private writeKeys(start: number, prefix: string, keys: readonly string[]): number {
+    const { buffer, lastKeysStart, lastKeysEnd } = this
+    if (keys === this.lastKeys) {
+      buffer.copyWithin(start, lastKeysStart, lastKeysEnd)
+      return start + lastKeysEnd - lastKeysStart
+    }
+    let at = start
+    for (let i = 0; i < keys.length; i++) at = writeText(buffer, at, prefix, keys[i])
+    this.lastKeys = keys
+    this.lastKeysStart = start
+    this.lastKeysEnd = at
+    return at
   }
 
   private makeRoom(bytes: number): void {
