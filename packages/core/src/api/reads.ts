@@ -117,7 +117,7 @@ export class Reads {
   /** The hit that needs no allocation. It answers nothing that the full read path would not. */
   private hit(key: Key): Entry | undefined {
     if (!this.isPlain || this.events.wantsReads || this.modeSwitch.isDiverted) return undefined
-    const entry = this.l1.peek(typeof key === 'string' ? key : Number.isFinite(key) ? `${key}` : '')
+    const entry = typeof key === 'string' || Number.isFinite(key) ? this.l1.peek(key as string | number) : undefined
     if (entry === undefined) return undefined
     const at = now()
     if (at >= entry.hitUntil || !this.keyspace.freshness.trusts(entry, at) || this.scopes.current) return undefined

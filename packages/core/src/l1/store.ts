@@ -6,6 +6,24 @@ export { Resident }
 
 const FEWEST_VACANCIES = 8
 const MOST_VACANCIES = 4096
+const MAX_ID = 999_999_999
+const MAX_ID_DIGITS = 9
+const ZERO = 48
+
+/** What a key is filed under. An id is filed as a number, so that looking one up takes no text. */
+type Index = string | number
+
+function indexOf(key: Index): Index {
+  if (typeof key === 'number') return (key | 0) === key && key > 0 && key <= MAX_ID ? key : String(key)
+  if (key.length > MAX_ID_DIGITS) return key
+  let id = 0
+  for (let i = 0; i < key.length; i++) {
+    const digit = key.charCodeAt(i) - ZERO
+    if (digit > 9 || digit < (i === 0 ? 1 : 0)) return key
+    id = id * 10 + digit
+  }
+  return id
+}
 
 /** The in-process tier: one budget and one eviction policy, shared by its sections. It knows nothing of time or values. */
 export class Store<E extends Resident> {
@@ -51,35 +69,35 @@ export class Section<E extends Resident> {
   bytes = 0
   /** Entries that it lost to make room, for itself or for another section. */
   evictions = 0
-  private readonly entries = new Table<E | undefined>()
+  private readonly entries = new Table<E | undefined, Index>()
   /**
    * Deleted keys that keep an empty place in `entries` for a while. V8 leaves a deleted key in its bucket
    * until the Map is rebuilt, so a hot key that is invalidated and reloaded again and again would
    * otherwise make each lookup walk thousands of its own remains.
    */
-  private vacancies: string[] = []
+  private vacancies: Index[] = []
   private readonly policy: Policy<E>
-  private readonly index: number
+  private readonly owner: number
 
   constructor(
     policy: Policy<E>,
-    index: number,
+    owner: number,
     private readonly used: Set<Section<E>>,
   ) {
     this.policy = policy
-    this.index = index
+    this.owner = owner
   }
 
   /** Finds an entry and counts a use of it. */
   get(key: string): E | undefined {
-    const entry = this.entries.get(key)
+    const entry = this.peek(key)
     if (entry !== undefined) this.policy.touch(entry)
     return entry
   }
 
-  /** Finds an entry without counting a use. */
-  peek(key: string): E | undefined {
-    return this.entries.get(key)
+  /** Finds an entry without counting a use. A number stands for its text. */
+  peek(key: string | number): E | undefined {
+    return this.entries.get(indexOf(key))
   }
 
   /** Counts a use of an entry that `peek` found. */
@@ -93,23 +111,25 @@ export class Section<E extends Resident> {
       this.delete(entry.key)
       return
     }
-    const previous = this.entries.get(entry.key)
+    const index = indexOf(entry.key)
+    const previous = this.entries.get(index)
     if (previous !== undefined) this.subtract(previous)
-    entry.owner = this.index
+    entry.owner = this.owner
     this.policy.add(entry, previous)
-    this.entries.set(entry.key, entry)
+    this.entries.set(index, entry)
     if (this.size++ === 0) this.used.add(this)
     this.bytes += entry.weight
   }
 
   /** Removes an entry. Its key stays as popular as it was. */
   delete(key: string): void {
-    const entry = this.entries.get(key)
+    const index = indexOf(key)
+    const entry = this.entries.get(index)
     if (entry === undefined) return
     this.policy.invalidate(entry)
     this.subtract(entry)
-    this.entries.set(key, undefined)
-    this.vacancies.push(key)
+    this.entries.set(index, undefined)
+    this.vacancies.push(index)
     this.limitVacancies()
   }
 
@@ -129,7 +149,7 @@ export class Section<E extends Resident> {
   /** For the store alone: drops an entry that the policy has let go. */
   evicted(entry: E): void {
     this.subtract(entry)
-    this.entries.delete(entry.key)
+    this.entries.delete(indexOf(entry.key))
     this.evictions++
     this.limitVacancies()
   }
@@ -137,7 +157,7 @@ export class Section<E extends Resident> {
   private limitVacancies(): void {
     const { entries, vacancies } = this
     if (vacancies.length <= Math.min(FEWEST_VACANCIES + (this.size >> 3), MOST_VACANCIES)) return
-    for (const key of vacancies) if (entries.get(key) === undefined) entries.delete(key)
+    for (const index of vacancies) if (entries.get(index) === undefined) entries.delete(index)
     this.vacancies = []
   }
 

@@ -7,23 +7,23 @@ const LARGEST_TO_COPY = 4096
  * to the new. Once one is in the old generation, that chain keeps every short-lived value alive until a full
  * collection, which made an L2 hit a third slower. Moving to a new Map now and then cuts the chain.
  */
-export class Table<V> {
-  private map = new Map<string, V>()
+export class Table<V, K = string> {
+  private map = new Map<K, V>()
   private deletes = 0
 
   get size(): number {
     return this.map.size
   }
 
-  get(key: string): V | undefined {
+  get(key: K): V | undefined {
     return this.map.get(key)
   }
 
-  set(key: string, value: V): void {
+  set(key: K, value: V): void {
     this.map.set(key, value)
   }
 
-  delete(key: string): void {
+  delete(key: K): void {
     const { map } = this
     map.delete(key)
     if (++this.deletes < LEAST_DELETES_BETWEEN_COPIES + map.size * 4 || map.size > LARGEST_TO_COPY) return

@@ -3,7 +3,8 @@ import { describe, expect, test } from 'vitest'
 import { FrequencySketch, hashKey } from '../../src/l1/sketch.ts'
 import { Resident, Store } from '../../src/l1/store.ts'
 
-const KEYS = Array.from({ length: 24 }, (_, index) => `k${index}`)
+const LIKE_NUMBERS = ['0', '00', '7', '07', '70', '7.0', '-7', '7:', '1e3', '1000', '999999999', '1000000000']
+const KEYS = [...LIKE_NUMBERS, ...Array.from({ length: 12 }, (_, index) => `k${index}`)]
 
 const limits = fc.record({
   maxEntries: fc.constantFrom(1, 2, 3, 8, 20, Number.MAX_SAFE_INTEGER, Infinity),
@@ -21,6 +22,12 @@ const step = fc.record({
 })
 
 describe('the store', () => {
+  test.for([0, -0, 7, -7, 7.5, 1000, 999_999_999, 1e9, 2 ** 32 + 7, 1e21])('finds the text of %d', (number) => {
+    const section = new Store({ maxEntries: 100, maxBytes: Infinity }).section()
+    for (const key of [String(number), ...KEYS]) section.put(new Resident(key, 1, false))
+    expect(section.peek(number)?.key).toBe(String(number))
+  })
+
   test('agrees with a model that forgets only what is counted as evicted', () => {
     const property = fc.property(limits, fc.array(step, { maxLength: 400, size: 'max' }), (bounds, steps) => {
       const store = new Store(bounds)
