@@ -14,8 +14,6 @@ import type { Tape } from './tape.ts'
 
 const HEADER_BYTES = 12
 const SCRATCH_BYTES = 64 * 1024
-/** Up to here a loop copies faster than a call into Node. */
-const SHORT_COPY = 32
 const MAX_GUESSES = 64
 
 /** A buffer with a view of it. msgpackr makes a DataView for each buffer that has none by this name. */
@@ -32,7 +30,7 @@ export class Payloads {
   private output: Viewed | undefined = undefined
   private input: Viewed | undefined = undefined
   /** The next payload most likely has the shapes of the last one. */
-  private lastShapes: readonly Shape[] = []
+  private lastShapes: Shape[] = []
 
   constructor(private readonly shapes: ShapeTable) {}
 
@@ -67,41 +65,48 @@ export class Payloads {
   /** The result refers to nothing in `bytes`. */
   read(bytes: Buffer, start: number, end: number): Tape {
     if (!(start >= 0 && start + HEADER_BYTES < end && end <= bytes.length)) throw malformed('it is cut short')
-    const shapeBytes = bytes.readUInt32LE(start)
-    const headBytes = shapeBytes + bytes.readUInt32LE(start + 4)
-    const headAt = start + HEADER_BYTES
-    const narrowAt = headAt + headBytes
-    const wideAt = narrowAt + bytes.readUInt32LE(start + 8)
-    if (headBytes === shapeBytes || wideAt > end || (end - wideAt) % 2 !== 0)
-      throw malformed('its sections do not add up')
-
     // msgpackr holds on to the last buffer that it read, so it is given a copy.
-    this.input ??= viewed(Buffer.allocUnsafeSlow(SCRATCH_BYTES))
-    const isLarge = headBytes > SCRATCH_BYTES
-    const head = isLarge ? viewed(bytes.subarray(headAt, narrowAt)) : this.input
-    if (headBytes <= SHORT_COPY) for (let i = 0; i < headBytes; i++) head[i] = bytes[headAt + i]
-    else if (!isLarge) bytes.copy(head, 0, headAt, narrowAt)
+    const isLarge = bytes.length > SCRATCH_BYTES
+    const input = isLarge ? viewed(bytes.subarray()) : this.copyOf(bytes)
+    const view = input.dataView
+    const shapesAt = start + HEADER_BYTES
+    const itemsAt = shapesAt + view.getUint32(start, true)
+    const narrowAt = itemsAt + view.getUint32(start + 4, true)
+    const wideAt = narrowAt + view.getUint32(start + 8, true)
+    if (narrowAt === itemsAt || wideAt > end || (end - wideAt) % 2 !== 0) throw malformed('its sections do not add up')
     try {
-      const shapes = this.readShapes(head, shapeBytes)
-      const items: unknown = this.unpackr.unpack(head, { start: shapeBytes, end: headBytes })
+      const shapes = this.readShapes(input, shapesAt, itemsAt)
+      const items: unknown = this.unpackr.unpack(input, { start: itemsAt, end: narrowAt })
       if (!Array.isArray(items)) throw malformed('its items are not a list')
-      const narrow = wideAt === narrowAt ? '' : bytes.toString('latin1', narrowAt, wideAt)
-      const wide = end === wideAt ? '' : bytes.toString('utf16le', wideAt, end)
+      const narrow = wideAt === narrowAt ? '' : input.toString('latin1', narrowAt, wideAt)
+      const wide = end === wideAt ? '' : input.toString('utf16le', wideAt, end)
       return { items, shapes, narrow, wide, padding: 0 }
     } finally {
       if (isLarge) this.unpackr.unpack(Buffer.alloc(1))
     }
   }
 
-  private readShapes(head: Viewed, end: number): Shape[] {
-    const shapes: Shape[] = []
-    for (let at = 0; at < end; ) {
-      const count = head.dataView.getUint32(at, true)
+  private copyOf(bytes: Buffer): Viewed {
+    this.input ??= viewed(Buffer.allocUnsafeSlow(SCRATCH_BYTES))
+    this.input.set(bytes)
+    return this.input
+  }
+
+  private readShapes(input: Viewed, start: number, end: number): readonly Shape[] {
+    let shapes = this.lastShapes
+    let index = 0
+    for (let at = start; at < end; index++) {
+      const count = input.dataView.getUint32(at, true)
       if (at + 4 + count * 4 > end) throw malformed('a shape is cut short')
-      shapes.push(this.shapes.read(head, at + 4, count, this.lastShapes[shapes.length]))
+      const shape = this.shapes.read(input, at + 4, count, shapes[index])
+      if (shape !== shapes[index]) {
+        if (shapes === this.lastShapes) shapes = shapes.slice(0, index)
+        shapes.push(shape)
+      }
       at += 4 + count * 4
     }
-    if (shapes.length <= MAX_GUESSES) this.lastShapes = shapes
+    if (index < shapes.length) shapes = shapes.slice(0, index)
+    if (index <= MAX_GUESSES) this.lastShapes = shapes
     return shapes
   }
 }

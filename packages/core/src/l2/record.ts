@@ -8,8 +8,12 @@
  *
  * A record is a header, its tags, and the codec's bytes. All is little-endian. docs/storage.md has the layout.
  */
-import { crc32 } from 'node:zlib'
+import { crc32, deflateSync } from 'node:zlib'
+import { memoryOf } from '../shared/bytes.ts'
 import { Expiry } from '../shared/entry-config.ts'
+
+// Node's zlib looks for the processor's CRC instructions only when it first compresses. They are five times as fast.
+deflateSync('')
 
 const SIGNATURE = 0xc1 | (1 << 8)
 const KIND = 2
@@ -65,6 +69,8 @@ export interface Stamp {
   readonly keptUntil: number
 }
 
+type StampedTag = Pick<Stamp, 'name' | 'token'>
+
 export interface Identity {
   readonly version: number
   readonly id: number
@@ -87,9 +93,11 @@ export function draftRecord(kind: number, tags: readonly { readonly name: string
   for (let i = SCOPE_TAGS; i < tags.length; i++) tagBytes += TAG_HEAD_BYTES + Buffer.byteLength(tags[i].name)
   const size = HEADER_BYTES + tagBytes + (payload?.length ?? 0)
   const buffer = Buffer.allocUnsafe(size)
-  buffer.writeUInt32LE(SIGNATURE | (kind << 16), 0)
-  buffer.writeUInt32LE(size, SIZE)
-  buffer.writeUInt32LE(tagBytes, TAG_BYTES)
+  const memory = memoryOf(buffer)
+  const start = buffer.byteOffset
+  memory.setUint32(start, SIGNATURE | (kind << 16), true)
+  memory.setUint32(start + SIZE, size, true)
+  memory.setUint32(start + TAG_BYTES, tagBytes, true)
   let at = HEADER_BYTES
   for (let i = SCOPE_TAGS; i < tags.length; i++) {
     const length = buffer.write(tags[i].name, at + TAG_HEAD_BYTES)
@@ -108,17 +116,19 @@ export function stampRecord(
   expiry: Expiry,
   clock: Clock,
 ): Buffer {
-  buffer.writeDoubleLE(identity.version, VERSION)
-  buffer.writeDoubleLE(identity.id, ID)
-  buffer.writeDoubleLE(identity.generation, GENERATION)
-  buffer.writeDoubleLE(scopeOf(tags), SCOPE)
-  buffer.writeDoubleLE(clock.toRedis(expiry.expiresAt), EXPIRES_AT)
-  buffer.writeFloatLE(expiry.lifeMs, LIFE)
-  buffer.writeFloatLE(expiry.staleWindowMs, STALE_WINDOW)
+  const memory = memoryOf(buffer)
+  const start = buffer.byteOffset
+  memory.setFloat64(start + VERSION, identity.version, true)
+  memory.setFloat64(start + ID, identity.id, true)
+  memory.setFloat64(start + GENERATION, identity.generation, true)
+  memory.setFloat64(start + SCOPE, scopeOf(tags), true)
+  memory.setFloat64(start + EXPIRES_AT, clock.toRedis(expiry.expiresAt), true)
+  memory.setFloat32(start + LIFE, expiry.lifeMs, true)
+  memory.setFloat32(start + STALE_WINDOW, expiry.staleWindowMs, true)
   for (let i = SCOPE_TAGS, at = HEADER_BYTES; i < tags.length; i++, at = nextTag(buffer, at)) {
-    buffer.writeDoubleLE(tags[i].token, at)
+    memory.setFloat64(start + at, tags[i].token, true)
   }
-  buffer.writeUInt32LE(buffer[KIND] === LEASE ? 0 : checksum(buffer, 0, buffer.length), CHECKSUM)
+  memory.setUint32(start + CHECKSUM, buffer[KIND] === LEASE ? 0 : checksum(memory, start, buffer.length), true)
   return buffer
 }
 
@@ -138,23 +148,28 @@ export function scopeOf(tags: readonly Pick<Stamp, 'token'>[]): number {
 const nextTag = (buffer: Buffer, at: number): number => at + TAG_HEAD_BYTES + buffer.readUInt16LE(at + 8)
 
 /** Covers the kind as well, through the seed. */
-function checksum(buffer: Buffer, start: number, end: number): number {
-  const covered = new Uint8Array(buffer.buffer, buffer.byteOffset + start + VERSION, end - start - VERSION)
-  return crc32(covered, buffer[start + KIND])
+function checksum(memory: DataView, start: number, size: number): number {
+  return crc32(new Uint8Array(memory.buffer, start + VERSION, size - VERSION), memory.getUint8(start + KIND))
 }
 
 const NO_TAGS: readonly never[] = []
 
 /** A view of one record. */
 export class StoredRecord {
+  /** Where it begins in `memory`. */
+  private readonly at: number
+
   constructor(
     readonly buffer: Buffer,
+    private readonly memory: DataView,
     private readonly start: number,
     readonly end: number,
     private readonly clock: Clock,
-    /** When `expire` was called on it, on Redis's clock. */
-    private readonly expiredAt: number,
-  ) {}
+    /** Whether `expire` has put a header before it. */
+    private readonly isWrapped: boolean,
+  ) {
+    this.at = buffer.byteOffset + start
+  }
 
   get isLease(): boolean {
     return this.buffer[this.start + KIND] === LEASE
@@ -162,7 +177,7 @@ export class StoredRecord {
 
   /** Whether it is the lease of a `set`, whose value follows at once. Such a lease has no life of its own. */
   get isBeingSet(): boolean {
-    return this.buffer.readFloatLE(this.start + LIFE) === 0
+    return this.memory.getFloat32(this.at + LIFE, true) === 0
   }
 
   get isFound(): boolean {
@@ -175,12 +190,12 @@ export class StoredRecord {
   }
 
   get isIntact(): boolean {
-    const { buffer, start } = this
-    return this.isLease || buffer.readUInt32LE(start + CHECKSUM) === checksum(buffer, start, this.end)
+    const { memory, at } = this
+    return this.isLease || memory.getUint32(at + CHECKSUM, true) === checksum(memory, at, this.end - this.start)
   }
 
   get version(): number {
-    return this.buffer.readDoubleLE(this.start + VERSION)
+    return this.memory.getFloat64(this.at + VERSION, true)
   }
 
   /** As bytes, since a damaged one may not survive being a number. */
@@ -189,53 +204,59 @@ export class StoredRecord {
   }
 
   get generation(): number {
-    return this.buffer.readDoubleLE(this.start + GENERATION)
+    return this.memory.getFloat64(this.at + GENERATION, true)
   }
 
   get scope(): number {
-    return this.buffer.readDoubleLE(this.start + SCOPE)
+    return this.memory.getFloat64(this.at + SCOPE, true)
   }
 
   get expiry(): Expiry {
-    const { buffer, start } = this
-    const expiresAt = this.clock.toLocal(Math.min(this.expiredAt, buffer.readDoubleLE(start + EXPIRES_AT)))
-    return new Expiry(expiresAt, buffer.readFloatLE(start + LIFE), buffer.readFloatLE(start + STALE_WINDOW))
+    const { memory, at } = this
+    const own = memory.getFloat64(at + EXPIRES_AT, true)
+    const expiresAt = this.isWrapped ? Math.min(own, memory.getFloat64(at - HEADER_BYTES + EXPIRES_AT, true)) : own
+    const lifeMs = memory.getFloat32(at + LIFE, true)
+    return new Expiry(this.clock.toLocal(expiresAt), lifeMs, memory.getFloat32(at + STALE_WINDOW, true))
   }
 
   get payloadStart(): number {
-    return Math.min(this.end, this.start + HEADER_BYTES + this.buffer.readUInt32LE(this.start + TAG_BYTES))
+    return Math.min(this.end, this.start + HEADER_BYTES + this.memory.getUint32(this.at + TAG_BYTES, true))
   }
 
   /** Its tags beyond the scope's, each with the token that it was stamped with. */
-  get tags(): readonly { readonly name: string; readonly token: number }[] {
-    const { buffer, payloadStart } = this
-    let at = this.start + HEADER_BYTES
-    if (at === payloadStart) return NO_TAGS
-    const tags = []
-    for (; at + TAG_HEAD_BYTES <= payloadStart; at = nextTag(buffer, at)) {
-      tags.push({
-        name: buffer.toString('utf8', at + TAG_HEAD_BYTES, nextTag(buffer, at)),
-        token: buffer.readDoubleLE(at),
-      })
-    }
-    return tags
+  get tags(): readonly StampedTag[] {
+    const from = this.start + HEADER_BYTES
+    const { payloadStart } = this
+    return from === payloadStart ? NO_TAGS : readTags(this.buffer, from, payloadStart)
   }
+}
+
+function readTags(buffer: Buffer, from: number, to: number): StampedTag[] {
+  const tags = []
+  for (let at = from; at + TAG_HEAD_BYTES <= to; at = nextTag(buffer, at)) {
+    tags.push({
+      name: buffer.toString('utf8', at + TAG_HEAD_BYTES, nextTag(buffer, at)),
+      token: buffer.readDoubleLE(at),
+    })
+  }
+  return tags
 }
 
 /** The records of a key, or `undefined` if it holds something else. Lua splits it by the same rules. */
 export function splitRecords(buffer: Buffer, clock: Clock): StoredRecord[] | undefined {
+  const memory = memoryOf(buffer)
+  const { byteOffset, length } = buffer
   const records = new Array<StoredRecord>(1)
   let count = 0
   let at = 0
   do {
-    if (buffer.length - at < HEADER_BYTES || buffer.readUInt16LE(at) !== SIGNATURE) return undefined
-    const end = at + buffer.readUInt32LE(at + SIZE)
+    if (length - at < HEADER_BYTES || memory.getUint16(byteOffset + at, true) !== SIGNATURE) return undefined
+    const end = at + memory.getUint32(byteOffset + at + SIZE, true)
     const isWrapped = buffer[at + KIND] === EXPIRED
     const start = isWrapped ? at + HEADER_BYTES : at
-    if (end < start + HEADER_BYTES || end > buffer.length) return undefined
-    const expiredAt = isWrapped ? buffer.readDoubleLE(at + EXPIRES_AT) : Number.POSITIVE_INFINITY
-    records[count++] = new StoredRecord(buffer, start, end, clock, expiredAt)
+    if (end < start + HEADER_BYTES || end > length) return undefined
+    records[count++] = new StoredRecord(buffer, memory, start, end, clock, isWrapped)
     at = end
-  } while (at < buffer.length)
+  } while (at < length)
   return records
 }
