@@ -70,6 +70,17 @@ export const hits =
     }
   }
 
+/** Begins the process by loading every key in one call, as a job that warms the cache does. V8 learns from that where to allocate. */
+export const afterWarming =
+  (script: Script): Script =>
+  async (stage) => {
+    const node = await stage.open()
+    await node.readMany(stage.keys)
+    await node.readMany(stage.keys)
+    await node.close()
+    return script(stage)
+  }
+
 /** Keys that no tier has seen: each is loaded once, and must then be in Redis. */
 export const misses: Script = async (stage) => {
   const node = await stage.open()

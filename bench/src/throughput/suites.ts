@@ -2,7 +2,7 @@ import type { EntrantName } from '../entrants/index.ts'
 import { builds, builtHits } from './built.ts'
 import { firstCalls } from './first-calls.ts'
 import { withRowTags, withStaleValues } from './proofs.ts'
-import { hits, inBatches, misses, peeking, rejections } from './reads.ts'
+import { afterWarming, hits, inBatches, misses, peeking, rejections } from './reads.ts'
 import type { Scene, Script } from './stage.ts'
 import { expiries, invalidations, mixed, sets, transactions } from './writes.ts'
 
@@ -110,6 +110,7 @@ const BREADTH: Record<string, Workload> = {
   '5mb': beside('5 MB values, L2, one at a time', L2, { bytes: 5_000_000, keys: 3, l1Entries: 1, lanes: 1 }),
   '200kb-set': beside('200 KB values, `set`, 8 in flight', SET, { bytes: 200_000, keys: 32, lanes: 8 }),
   'batch-10k': beside('Batches of 10,000 from L2, in keys', L2, { script: hits('l2', inBatches(10_000)), lanes: 1 }),
+  warmed: beside('L2, after a start with batches of 10,000', L2, { script: afterWarming(L2.script) }),
   transaction: alone('Transactions of one key', SET, { script: transactions }),
   'transaction-1k': alone('Transactions of 1,000 keys, one at a time, in keys', SET, {
     script: transactions,

@@ -4,22 +4,13 @@ import { closeDictionary, type Fields, openDictionary } from './records.ts'
 import { malformed } from './refusal.ts'
 import type { Shape } from './shapes.ts'
 import { arrayPlan, mapPlan, Plan, type Plans, type RecordPlan, recordPlan, setPlan } from './sharing.ts'
+import { Snapshot } from './snapshot.ts'
 import * as op from './tape.ts'
 import { MAX_DEPTH, type Tape } from './tape.ts'
 import type { TypeRegistry } from './types.ts'
 import * as weights from './weights.ts'
 
 const MAX_PLANS_PER_SHAPE = 16
-
-/** A value that belongs to the cache. */
-export interface Snapshot {
-  /** Private to the cache, and deep-frozen where that can be done. */
-  readonly value: unknown
-  /** Estimated heap bytes of `value`. */
-  readonly weight: number
-  /** Makes one reader's view of `value`. `undefined` when `value` itself can go to every reader. */
-  readonly share: ((value: unknown) => unknown) | undefined
-}
 
 /** The plans that all values of one registry share. */
 export class BuilderContext {
@@ -78,7 +69,11 @@ export class Builder {
     let { weight } = this
     if (this.pinsNarrow) weight += weights.string(narrow.length)
     if (this.pinsWide) weight += weights.string(wide.length * 2)
-    return { value, weight, share: this.top === 0 ? undefined : ((this.exposed[1] as Plan).view as Snapshot['share']) }
+    return new Snapshot(
+      value,
+      weight,
+      this.top === 0 ? undefined : ((this.exposed[1] as Plan).view as Snapshot['share']),
+    )
   }
 
   next(): unknown {

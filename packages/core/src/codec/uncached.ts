@@ -3,8 +3,8 @@
  * copied as a graph, each object once, and a part that cannot be copied faithfully is handed on as it is.
  */
 import { kindOfUnlisted } from './advice.ts'
-import type { Snapshot } from './builder.ts'
 import { deepCopy } from './copy.ts'
+import { Snapshot } from './snapshot.ts'
 import { strayKeyOfBuiltIn } from './stray-keys.ts'
 import type { TypeRegistry } from './types.ts'
 
@@ -18,7 +18,7 @@ export function snapshotUncached(original: unknown, types: TypeRegistry): Snapsh
   const copier = new GraphCopier(types)
   const value = copier.copy(original, true)
   if (typeof value === 'object' && value !== null) uncached.set(value, types)
-  return { value, weight: 0, share: copier.isAllFrozen ? undefined : (it) => new GraphCopier(types).copy(it, true) }
+  return new Snapshot(value, 0, copier.isAllFrozen ? undefined : (it) => new GraphCopier(types).copy(it, true))
 }
 
 /** A mutable copy, or `undefined` if `value` is not from `snapshotUncached`. */

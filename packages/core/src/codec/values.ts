@@ -1,16 +1,17 @@
 import { TierlineError } from '@tierline/invalidation-bus/shared'
 import type { CacheableType } from '../types/values.ts'
-import { Builder, BuilderContext, type Snapshot } from './builder.ts'
+import { Builder, BuilderContext } from './builder.ts'
 import { deepCopy } from './copy.ts'
 import { Payloads } from './payload.ts'
 import { Refusal } from './refusal.ts'
 import { ShapeTable } from './shapes.ts'
+import { Snapshot } from './snapshot.ts'
 import { MAX_BYTES, type Tape } from './tape.ts'
 import { type TapeContext, writeTape } from './tape-writer.ts'
 import { TypeRegistry } from './types.ts'
 import { copyUncached, snapshotUncached } from './uncached.ts'
 
-export type { Snapshot }
+export { Snapshot }
 
 /** No value encodes to more than this many times its weight. */
 const MOST_BYTES_PER_WEIGHT = 4
@@ -20,9 +21,6 @@ const NO_BYTES = new Uint8Array(0)
 
 export const isFound = (value: unknown): boolean => value !== null && value !== undefined
 
-/** Holds a value as it is. */
-export const bare = (value: unknown): Snapshot => ({ value, weight: 0, share: undefined })
-
 /** Copies a namespace's values into the cache, and turns them into bytes and back, without changing them. */
 export class Values {
   private readonly registry: TypeRegistry
@@ -30,7 +28,8 @@ export class Values {
   private readonly building: BuilderContext
   private readonly payloads: Payloads
   /** `encode` usually follows `capture` at once, and then need not take the value apart again. */
-  private latest: { snapshot: Snapshot; tape: Tape } | undefined = undefined
+  private latest: Snapshot | undefined = undefined
+  private latestTape: Tape | undefined = undefined
 
   /** Of several `types` with one name, the last counts. Throws `INVALID_OPTION` for a bad one. */
   constructor(
@@ -49,7 +48,7 @@ export class Values {
    * once it is certain not to fit. A value that it accepts may still be too large for `encode` and `checkSize`.
    */
   capture(value: unknown): Snapshot {
-    if (!isFound(value)) return bare(value)
+    if (!isFound(value)) return new Snapshot(value)
     const tape = writeTape(value, this.writing)
     let snapshot: Snapshot
     try {
@@ -59,7 +58,8 @@ export class Values {
       writeTape(value, this.writing, true)
       throw Refusal.from(thrown).toError()
     }
-    this.latest = { snapshot, tape }
+    this.latest = snapshot
+    this.latestTape = tape
     // Fake timers replace queueMicrotask, but cannot hold up a promise.
     if (snapshot.weight > MAX_IDLE_WEIGHT) void Promise.resolve().then(() => this.forgetLatest())
     return snapshot
@@ -73,7 +73,7 @@ export class Values {
   /** The result is valid until the next call. Throws `VALUE_TOO_LARGE`. */
   encode(snapshot: Snapshot): Uint8Array {
     if (!isFound(snapshot.value)) return NO_BYTES
-    const tape = snapshot === this.latest?.snapshot ? this.latest.tape : writeTape(snapshot.value, this.writing)
+    const tape = snapshot === this.latest ? (this.latestTape as Tape) : writeTape(snapshot.value, this.writing)
     const bytes = this.payloads.write(tape)
     if (bytes.length <= this.maxBytes) return bytes
     const message = `The value takes ${bytes.length} bytes, over maxValueBytes (${this.maxBytes}). Cache less of it, or raise the limit.`
@@ -101,6 +101,6 @@ export class Values {
   }
 
   private forgetLatest(): void {
-    this.latest = undefined
+    this.latest = this.latestTape = undefined
   }
 }

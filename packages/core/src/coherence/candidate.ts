@@ -1,21 +1,27 @@
 import type { Snapshot, Values } from '../codec/values.ts'
 import type { Draft, Ticket } from '../l2/l2.ts'
 import { draftRecord, kindOf } from '../l2/record.ts'
-import type { EntryConfig } from '../shared/entry-config.ts'
+import type { EntryConfig, Expiry } from '../shared/entry-config.ts'
 import type { Tag } from './tags.ts'
 
 /** A value that is ready to be stored, if no invalidation gets in the way. */
-export interface Candidate extends Draft {
+export class Candidate implements Draft {
   readonly snapshot: Snapshot
-  readonly tags: readonly Tag[]
-  readonly config: EntryConfig
-}
+  readonly record: Buffer | undefined
 
-/** The record of a value, or with `isNeeded` off only the check of its size. Throws `VALUE_TOO_LARGE`. */
-export function encodeRecord(values: Values, snapshot: Snapshot, tags: readonly Tag[], isNeeded: boolean) {
-  if (isNeeded) return draftRecord(kindOf(snapshot.value), tags, values.encode(snapshot))
-  values.checkSize(snapshot)
-  return undefined
+  /** Throws `UNCACHEABLE_VALUE` or `VALUE_TOO_LARGE`. A value that stays in the process need not be encoded. */
+  constructor(
+    values: Values,
+    value: unknown,
+    readonly tags: readonly Tag[],
+    readonly expiry: Expiry,
+    readonly config: EntryConfig,
+    isEncoded: boolean,
+  ) {
+    this.snapshot = values.capture(value)
+    this.record = isEncoded ? draftRecord(kindOf(this.snapshot.value), tags, values.encode(this.snapshot)) : undefined
+    if (!isEncoded) values.checkSize(this.snapshot)
+  }
 }
 
 /** The state of a key just before its origin is read, against which the value that follows is checked. */

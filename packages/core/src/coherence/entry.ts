@@ -1,4 +1,4 @@
-import { isFound, type Snapshot } from '../codec/values.ts'
+import { isFound, Snapshot } from '../codec/values.ts'
 import { Resident } from '../l1/store.ts'
 import type { Subscription } from '../l2/l2.ts'
 import { SCOPE_TAGS } from '../l2/record.ts'
@@ -53,7 +53,7 @@ export class Entry extends Resident implements Evidence {
   }
 
   get snapshot(): Snapshot {
-    return { value: this.value, share: this.share, weight: this.weight - overheadOf(this.key, this.tags) }
+    return new Snapshot(this.value, this.weight - overheadOf(this.key, this.tags), this.share)
   }
 
   /** What a reader gets. */

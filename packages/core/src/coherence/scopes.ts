@@ -33,10 +33,15 @@ export interface Scope {
   readonly transaction: OpenTransaction | undefined
 }
 
-interface Frame extends Scope {
-  readonly owner: Scopes
-  /** The scopes of other caches that the call is also inside. */
-  readonly others: readonly Frame[]
+class Frame implements Scope {
+  constructor(
+    readonly owner: Scopes,
+    /** The scopes of other caches that the call is also inside. */
+    readonly others: readonly Frame[],
+    readonly loader: RunningLoader | undefined,
+    readonly isTracked: boolean,
+    readonly transaction: OpenTransaction | undefined,
+  ) {}
 }
 
 /** One for all caches: before Node 24, each storage that was ever used slows every promise of the process. */
@@ -79,7 +84,7 @@ export class Scopes {
   private run<T>(loader: Scope['loader'], isTracked: boolean, transaction: Scope['transaction'], work: () => T): T {
     const top = storage.getStore()
     const others = top === undefined ? NO_FRAMES : [top, ...top.others].filter(({ owner }) => owner !== this)
-    return storage.run({ owner: this, others, loader, isTracked, transaction }, work)
+    return storage.run(new Frame(this, others, loader, isTracked, transaction), work)
   }
 }
 

@@ -46,7 +46,7 @@ export class OriginReader extends Reader {
   }
 
   override loaded(load: Load, returned: unknown): void {
-    const results = toResults(this, load, returned, false)
+    const results = toResults(this, load, returned, false, now())
     for (const { flight, entry } of results) {
       this.forget(flight)
       flight.end()

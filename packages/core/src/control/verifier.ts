@@ -139,7 +139,7 @@ export class Verifier {
         loaded: (load, returned) => {
           // What only stood in for a failed part is not the origin's answer.
           if (!load.isDegraded)
-            for (const { entry } of toResults(host, load, returned, false)) entries.set(entry.key, entry)
+            for (const { entry } of toResults(host, load, returned, false, now())) entries.set(entry.key, entry)
           resolve(entries)
         },
         failed: () => resolve(entries),

@@ -96,11 +96,20 @@ export interface TokenRequest {
 /** Shows that a key has not been invalidated since it was drawn. */
 export type Ticket = number
 
+export class Storing {
+  readonly is = 'store'
+
+  constructor(
+    readonly version: number,
+    readonly draft: Draft,
+  ) {}
+}
+
 export type Mutation =
   | { readonly is: 'delete' }
   /** Makes a key's values, or a tag's entries, stale. */
   | { readonly is: 'expire' }
-  | { readonly is: 'store'; readonly version: number; readonly draft: Draft }
+  | Storing
   /** Replaces the key's content with a lease, for a value that will follow in a moment. */
   | { readonly is: 'lease'; readonly version: number }
   /** Removes the key's values, and stores the draft if the ticket is still good. Other holders' tickets stay good. */

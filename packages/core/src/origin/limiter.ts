@@ -68,7 +68,7 @@ export class TotalLimit {
 /** One namespace's limits and queues. */
 export class Limiter {
   private readonly usage = new Usage()
-  private readonly queues: (Set<Seat> | undefined)[] = []
+  private readonly queues = RANKS.map((): Set<Seat> | undefined => undefined)
   private rate: RateLimit | undefined
 
   constructor(

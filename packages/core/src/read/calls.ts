@@ -34,7 +34,7 @@ export function readOne(
   reader.parts.tags.sweep()
   return new Promise((resolve, reject) => {
     const read = new Read(source, config, loader, at, scope, undefined, resolve, reject)
-    const group = groupOf?.(scope?.transaction) ?? new LoadGroup(reader, false)
+    const group = groupOf?.(scope?.transaction) ?? reader.groupOfOne()
     reader.route(read.addWaiter(key, passed, 0, group), entry, at)
     read.wait(reader.standIns)
   })

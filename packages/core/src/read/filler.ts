@@ -34,10 +34,9 @@ export class Filler {
    * are on their way. Those of a huge batch take seconds, so there it waits for them, for a while: otherwise a job that
    * warms the cache could queue fills without end, and close before they are out.
    */
-  fill(load: Load, results: readonly Result[], version: VersionState, sent: () => void): void {
+  fill(load: Load, results: readonly Result[], version: VersionState, at: number, sent: () => void): void {
     const { freshness } = load
     const before = knownBefore(load)
-    const at = now()
     const ready: Result[] = []
     const doubtful: Result[] = []
     for (const result of results) {

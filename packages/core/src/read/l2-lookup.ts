@@ -1,5 +1,5 @@
 import { ignore, now } from '@tierline/invalidation-bus/shared'
-import { bare, type Snapshot } from '../codec/values.ts'
+import { Snapshot } from '../codec/values.ts'
 import type { Entry } from '../coherence/entry.ts'
 import { type Freshness, isWithin, refreshTime, validUntil } from '../coherence/freshness.ts'
 import type { Keyspace } from '../coherence/keyspace.ts'
@@ -101,7 +101,8 @@ export class L2Lookup extends Timed implements Lookup, Looking {
     const at = receipt.receivedAt
     const entry = transaction?.hasChanged(this.name, tags) ? undefined : this.toEntry(answer, tags, until)
     if (entry !== undefined && (at < entry.expiresAt || isWithin(entry, config.staleWhileRevalidate, at))) {
-      const vouchedUntil = areAlive(tags) ? this.freshness.vouchedUntil(tags, receipt.sentAt) : startedAt
+      const coversJoiners = flight.waiters.length > 1 && areAlive(tags)
+      const vouchedUntil = coversJoiners ? this.freshness.vouchedUntil(tags, receipt.sentAt) : startedAt
       host.hit(flight, entry, Math.max(startedAt, vouchedUntil), at)
       return
     }
@@ -238,7 +239,7 @@ export class L2Lookup extends Timed implements Lookup, Looking {
     const staleForMs = this.mayClaim && record.isFound ? Math.min(staleWindow(config), expiry.staleWindowMs) : 0
     if (at >= Math.floor(expiry.expiresAt) + staleForMs) return undefined
     if (isBackground && at + CLOCK_SLACK_MS >= refreshTime(config, expiry, record.isFound)) return undefined
-    const snapshot = record.isFound ? this.decode(record) : bare(record.absence)
+    const snapshot = record.isFound ? this.decode(record) : new Snapshot(record.absence)
     if (snapshot === undefined) return undefined
     // An invalidation of the key leaves no mark on the entry, so later heartbeats must not vouch for it.
     const evidence = this.freshness.fromRedis(receipt, tags, flight.isCurrent ? receipt.subscription : NOT_SUBSCRIBED)

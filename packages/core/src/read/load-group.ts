@@ -33,7 +33,7 @@ export class LoadGroup {
 
   /** Numbers its readers, so that the loader gets the keys in the order asked, whichever shard answers first. */
   nextOrder(): number {
-    return this.joined++
+    return this.isBatch ? this.joined++ : 0
   }
 
   expect(): void {

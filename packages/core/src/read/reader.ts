@@ -30,7 +30,7 @@ import { type Filler, knownBefore } from './filler.ts'
 import { Flight, Miss } from './flight.ts'
 import { L2Lookup, type LookupHost } from './l2-lookup.ts'
 import { type Blame, Load, type LoadHost } from './load.ts'
-import type { LoadStarter } from './load-group.ts'
+import { LoadGroup, type LoadStarter } from './load-group.ts'
 import type { Waiter } from './read.ts'
 import { type Result, toResults } from './results.ts'
 import { StandIns } from './stand-ins.ts'
@@ -54,6 +54,7 @@ export class Reader implements LookupHost, LoadHost, LoadStarter {
   private readonly flights: Flights<Flight>
   /** Refreshes stand apart, so that a reader with a stale value to get never waits for one. */
   private readonly refreshes: Flights<Flight>
+  private readonly singles = new LoadGroup(this, false)
 
   constructor(
     readonly parts: ReaderParts,
@@ -73,6 +74,11 @@ export class Reader implements LookupHost, LoadHost, LoadStarter {
     if (at < entry.keepUntil) return this.keyspace.freshness.trusts(entry, at) ? entry : undefined
     this.version.l1.delete(key)
     return undefined
+  }
+
+  /** A key that is loaded by itself waits for no other, so it needs a group of its own only to hold its span. */
+  groupOfOne(): LoadGroup {
+    return this.parts.tracer === undefined ? this.singles : new LoadGroup(this, false)
   }
 
   route(waiter: Waiter, found: Entry | undefined, at: number, isAfterWrite = false): void {
@@ -228,7 +234,8 @@ export class Reader implements LookupHost, LoadHost, LoadStarter {
 
   loaded(load: Load, returned: unknown): void {
     const { l2, filler } = this.parts
-    const results = toResults(this, load, returned, l2.keepsValues)
+    const at = now()
+    const results = toResults(this, load, returned, l2.keepsValues, at)
     for (const { flight, entry, candidate } of results) {
       if (load.isDegraded) {
         this.standIns.noteFailure(flight, degradedError(), 'limit', this.standIns.staleOf(flight.key, flight))
@@ -244,7 +251,7 @@ export class Reader implements LookupHost, LoadHost, LoadStarter {
       for (const result of results) this.answer(result, load.isDegraded)
     }
     if (load.read.config.reload && !load.isDegraded) void this.replace(load, results).then(answer)
-    else filler.fill(load, results, this.version, answer)
+    else filler.fill(load, results, this.version, at, answer)
   }
 
   private replace(load: Load, results: readonly Result[]): Promise<unknown> {

@@ -1,7 +1,7 @@
 /* Turns what a loader returned into entries, one for each of its flights. */
-import { now, TierlineError } from '@tierline/invalidation-bus/shared'
+import { TierlineError } from '@tierline/invalidation-bus/shared'
 import { isFound, type Snapshot } from '../codec/values.ts'
-import { type Candidate, encodeRecord } from '../coherence/candidate.ts'
+import { Candidate } from '../coherence/candidate.ts'
 import type { Entry } from '../coherence/entry.ts'
 import { MAX_PARTS } from '../coherence/parts.ts'
 import { Tag } from '../coherence/tags.ts'
@@ -24,9 +24,8 @@ export class Result {
 }
 
 /** A flight whose value is refused is failed, and has no result. */
-export function toResults(host: LoadHost, load: Load, returned: unknown, keepsValues: boolean): Result[] {
+export function toResults(host: LoadHost, load: Load, returned: unknown, keepsValues: boolean, at: number): Result[] {
   const results: Result[] = []
-  const at = now()
   let rows: Map<string, unknown> | undefined
   try {
     rows = load.isBatch ? readRows(returned) : undefined
@@ -63,8 +62,7 @@ function toResult(host: LoadHost, load: Load, flight: Flight, value: unknown, is
     reportUncached(flight, 'was built from too many parts', new TierlineError('VALUE_TOO_LARGE', message))
   } else if (isWanted && parts?.isCacheable !== false) {
     try {
-      const snapshot = source.values.capture(value)
-      candidate = { snapshot, tags, expiry, config, record: encodeRecord(source.values, snapshot, tags, isEncoded) }
+      candidate = new Candidate(source.values, value, tags, expiry, config, isEncoded)
     } catch (error) {
       if (!(error instanceof TierlineError && error.code === 'VALUE_TOO_LARGE')) throw error
       reportUncached(flight, 'is over maxValueBytes', error)

@@ -1,12 +1,12 @@
 /* Storing a value that the caller brings. It is a write like any other: it fences loads and purges the other nodes. */
 import { now, TierlineError } from '@tierline/invalidation-bus/shared'
 import { isFound, type Values } from '../codec/values.ts'
-import { type Candidate, encodeRecord, type Replacer, type Reserved } from '../coherence/candidate.ts'
+import { Candidate, type Replacer, type Reserved } from '../coherence/candidate.ts'
 import type { Keyspace } from '../coherence/keyspace.ts'
 import type { Tag, Tags } from '../coherence/tags.ts'
 import type { Tokens } from '../coherence/tokens.ts'
 import type { VersionState } from '../coherence/version-state.ts'
-import type { L2, Mutation } from '../l2/l2.ts'
+import { type L2, type Mutation, Storing } from '../l2/l2.ts'
 import { SCOPE_TAGS } from '../l2/record.ts'
 import { type EntryConfig, Expiry, longestStay, withValueTags } from '../shared/entry-config.ts'
 import type { Lifecycle } from '../shared/lifecycle.ts'
@@ -70,7 +70,7 @@ export class Setter implements Replacer {
       return new TwoStepWrite(keyspace, version, key, draft)
     }
     writersTokens.keepAlive(draft.tags, coversMs, at)
-    return new ValueWrite(keyspace, version, key, { is: 'store', version: version.version, draft }, draft)
+    return new ValueWrite(keyspace, version, key, new Storing(version.version, draft), draft)
   }
 
   /**
@@ -161,9 +161,8 @@ export class Setter implements Replacer {
   private toCandidate(values: Values, config: EntryConfig, value: unknown, tags: readonly Tag[], at: number) {
     const found = isFound(value)
     if (!found && config.negativeTtl === 0) return undefined
-    const snapshot = values.capture(value)
-    const record = encodeRecord(values, snapshot, tags, this.parts.l2.keepsValues)
-    return { snapshot, tags, config, record, expiry: Expiry.draw(config, config.ttl, found, at) }
+    const expiry = Expiry.draw(config, config.ttl, found, at)
+    return new Candidate(values, value, tags, expiry, config, this.parts.l2.keepsValues)
   }
 
   /** Reads the write's tokens, and resolves to whether Redis had them. */

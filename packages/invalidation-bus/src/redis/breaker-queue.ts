@@ -3,11 +3,13 @@ import type { Connection } from './connection.ts'
 
 type LinkState = 'connecting' | 'up' | 'down'
 
-export interface Job {
-  /** Writes wait out the first attempt to connect. Reads have somewhere else to go. */
-  readonly waitsForConnect: boolean
-  start(): void
-  abort(error: Error): void
+export class Job {
+  constructor(
+    /** Writes wait out the first attempt to connect. Reads have somewhere else to go. */
+    readonly waitsForConnect: boolean,
+    readonly start: () => void,
+    readonly abort: (error: Error) => void,
+  ) {}
 }
 
 /** The circuit breaker, as a queue: jobs pass in order while up, wait briefly while connecting, and fail while down. */

@@ -1,5 +1,5 @@
 import { now } from '../shared/time.ts'
-import type { Job } from './breaker-queue.ts'
+import { Job } from './breaker-queue.ts'
 import { type Call, isRedirection, type Reply } from './call.ts'
 import type { PrimaryLink, Topology } from './topology.ts'
 
@@ -59,7 +59,8 @@ export class Dispatcher<Context extends { receivedAt: number }> {
     const flush = (): void => {
       if (items.length === 0) return
       const chunk = items
-      items = []
+      // After a large batch, V8 would make a literal in the old generation, where it keeps its items alive.
+      items = Array.of()
       bytes = 0
       this.route(operation, chunk)
     }
@@ -129,11 +130,7 @@ export class Dispatcher<Context extends { receivedAt: number }> {
         this.enqueue(operation, group, topology.linkFor(slot), 0, false)
     } else {
       const start = () => this.route(operation, items)
-      discovery.add({
-        waitsForConnect: operation.waitsForConnect === true,
-        start,
-        abort: (error) => operation.fail(items, error),
-      })
+      discovery.add(new Job(operation.waitsForConnect === true, start, (error) => operation.fail(items, error)))
     }
   }
 
@@ -149,35 +146,34 @@ export class Dispatcher<Context extends { receivedAt: number }> {
       return
     }
     const cohort = link.backlog.add(items.length)
-    const job: Job = {
-      waitsForConnect: operation.waitsForConnect === true,
-      abort: (error) => {
-        this.unanswered--
+    const abort = (error: Error): void => {
+      this.unanswered--
+      link.backlog.remove(cohort, items.length)
+      operation.fail(items, error)
+    }
+    const start = (): void => {
+      if (link.backlog.isTooOld(cohort) && this.reads.has(operation)) {
+        abort(OVERLOADED)
+        return
+      }
+      const context = link.newContext()
+      const settle = (error: Error | undefined, reply: Reply): void => {
+        context.receivedAt = now()
         link.backlog.remove(cohort, items.length)
-        operation.fail(items, error)
-      },
-      start: () => {
-        if (link.backlog.isTooOld(cohort) && this.reads.has(operation)) return job.abort(OVERLOADED)
-        const context = link.newContext()
-        const settle = (error: Error | undefined, reply: Reply): void => {
-          context.receivedAt = now()
-          link.backlog.remove(cohort, items.length)
-          // With Redis idle there is no reason to wait for the loop to turn: what this reply leads to goes out at once.
-          if (--this.unanswered === 0 && !this.isScheduled) {
-            this.isScheduled = true
-            void SETTLED.then(this.flushNext)
-          }
-          if (error === undefined) this.handleReply(operation, items, reply, context)
-          else if (!this.redirect(operation, items, link, error, redirections + 1))
-            operation.fail(items, error, context)
+        // With Redis idle there is no reason to wait for the loop to turn: what this reply leads to goes out at once.
+        if (--this.unanswered === 0 && !this.isScheduled) {
+          this.isScheduled = true
+          void SETTLED.then(this.flushNext)
         }
-        const call = operation.encode(items, context)
-        if (call.replyBytes !== undefined) this.reads.add(operation)
-        link.send(call, settle, asking)
-      },
+        if (error === undefined) this.handleReply(operation, items, reply, context)
+        else if (!this.redirect(operation, items, link, error, redirections + 1)) operation.fail(items, error, context)
+      }
+      const call = operation.encode(items, context)
+      if (call.replyBytes !== undefined) this.reads.add(operation)
+      link.send(call, settle, asking)
     }
     this.unanswered++
-    link.queue.add(job)
+    link.queue.add(new Job(operation.waitsForConnect === true, start, abort))
   }
 
   private handleReply<T extends Item>(

@@ -9,13 +9,21 @@ export interface Respondable<Reply> {
   reject(error: Error): void
 }
 
+/** A place in ioredis's queue of commands that await a reply. */
+class Awaited {
+  readonly stream = undefined
+  readonly select = 0
+
+  constructor(readonly command: object) {}
+}
+
 /**
  * Has ioredis parse the reply to a command that the caller writes to the socket itself, in the same order. That skips a
  * promise and a dozen checks for features that are off. Returns false if the client can take no more commands.
  */
 export function expectReply<Reply>(client: Redis, command: Respondable<Reply>): boolean {
   if (client.status !== 'ready' || !client.stream.writable) return false
-  client.commandQueue.push({ command, stream: undefined, select: 0 } as never)
+  client.commandQueue.push(new Awaited(command) as never)
   return true
 }
 

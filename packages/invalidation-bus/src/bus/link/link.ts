@@ -23,13 +23,16 @@ import { NO_SUBSCRIPTION, type Subscription } from './subscription.ts'
 import { Subscriptions, type SubscriptionsListener } from './subscriptions.ts'
 
 /** The circumstances of one call. */
-export interface CallContext {
-  readonly link: Link
-  readonly sentAt: number
+export class CallContext {
+  readonly sentAt = now()
   /** Set with the reply. */
-  receivedAt: number
-  /** The subscription that was running when it was sent. */
-  readonly subscription: Subscription
+  receivedAt = this.sentAt
+
+  constructor(
+    readonly link: Link,
+    /** The subscription that was running when it was sent. */
+    readonly subscription: Subscription,
+  ) {}
 }
 
 export interface LinkListener extends SubscriptionsListener {
@@ -145,8 +148,7 @@ export class Link {
   }
 
   newContext(): CallContext {
-    const sentAt = now()
-    return { link: this, sentAt, receivedAt: sentAt, subscription: this.subscription }
+    return new CallContext(this, this.subscription)
   }
 
   /** Starts the jobs that wait in the queue, as far as Redis keeps up and is known to be the primary. */
