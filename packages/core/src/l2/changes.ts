@@ -1,7 +1,7 @@
 /* Turns the cache's writes into changes of Redis keys, which the bus sends, announces and retries. */
 import type { CallContext, Change, Script } from '@tierline/invalidation-bus/engine'
 import type { Draft, Mutation, Write } from './l2.ts'
-import { type Leases, setLeaseRecord } from './leases.ts'
+import { type Holding, type Leases, setLeaseRecord } from './leases.ts'
 import { type Identity, stampRecord } from './record.ts'
 import { DONE, EXPIRE_ENTRY, EXPIRE_TAG, LEASE_LINGER_MS, REDEEM } from './scripts.ts'
 import { drawToken } from './tokens.ts'
@@ -15,13 +15,16 @@ export function toChange(write: Write, leases: Leases): Change {
 }
 
 /** A change that leaves a record in the key. */
-class RecordChange implements Change {
+class RecordChange implements Change, Identity, Holding {
   readonly name: string
+  readonly version: number
+  /** These two are set each time it is sent. No id is 0. */
+  id = 0
+  generation = 0
   readonly size: number
   readonly lifeMs: number
   readonly edit: Script | undefined
   private readonly draft: Draft | undefined
-  private identity: Identity | undefined = undefined
 
   constructor(
     private readonly write: Write,
@@ -29,6 +32,7 @@ class RecordChange implements Change {
     private readonly leases: Leases,
   ) {
     this.name = write.name
+    this.version = mutation.version
     this.draft = mutation.is === 'lease' ? undefined : mutation.draft
     this.size = this.draft?.record?.length ?? 0
     this.lifeMs = this.draft?.expiry.stayMs ?? LEASE_LINGER_MS
@@ -38,10 +42,11 @@ class RecordChange implements Change {
   value({ link, sentAt }: CallContext): Buffer | undefined {
     const { mutation, draft } = this
     // It was redirected, and a later write may have gone straight to the new primary.
-    if (this.identity !== undefined && this.write.isSuperseded) return undefined
-    this.identity = { version: mutation.version, id: this.leases.newId(), generation: link.epoch.generation }
-    if (mutation.is === 'lease') return setLeaseRecord(this.identity, sentAt, link.clock)
-    const record = draft && stampRecord(draft.record as Buffer, this.identity, draft.tags, draft.expiry, link.clock)
+    if (this.id !== 0 && this.write.isSuperseded) return undefined
+    this.id = this.leases.newId()
+    this.generation = link.epoch.generation
+    if (mutation.is === 'lease') return setLeaseRecord(this, sentAt, link.clock)
+    const record = draft && stampRecord(draft.record as Buffer, this, draft.tags, draft.expiry, link.clock)
     if (mutation.is === 'store') return record
     const head = Buffer.alloc(9)
     head.writeDoubleLE(mutation.ticket)
@@ -50,13 +55,13 @@ class RecordChange implements Change {
   }
 
   landed(call: CallContext | undefined, code?: number): void {
-    const { name, write, identity, draft, leases } = this
-    if (call === undefined || identity === undefined || (this.edit !== undefined && code !== DONE)) {
+    const { name, write, draft, leases } = this
+    if (call === undefined || this.id === 0 || (this.edit !== undefined && code !== DONE)) {
       write.landed(undefined)
     } else if (draft === undefined) {
-      write.landed(call, leases.granted(name, identity, call, false))
+      write.landed(call, leases.granted(name, this, call, false))
     } else {
-      leases.noteStored({ name, version: identity.version, id: identity.id }, draft)
+      leases.noteStored(this, draft)
       write.landed(call)
     }
   }

@@ -50,7 +50,8 @@ export class LoadGroup {
   add(flight: Member): void {
     if (!this.isBatch) {
       flight.decide()
-      this.starter.startLoad([flight], false)
+      // After a burst of slow loads, V8 would make a literal in the old generation, where it keeps the flight alive.
+      this.starter.startLoad(Array.of(flight), false)
       return
     }
     if (this.ready === undefined && this.undecided === 0) this.dispatchSoon()
