@@ -5,7 +5,8 @@
  */
 import { AsyncLocalStorage, AsyncResource } from 'node:async_hooks'
 import type { Key } from '@tierline/core'
-import { Values } from '../../../packages/core/src/codec/values.ts'
+import { isPacked, pack, unpack } from '../../../packages/core/src/codec/packed.ts'
+import { type Snapshot, Values } from '../../../packages/core/src/codec/values.ts'
 import { Resident, type Section, Store } from '../../../packages/core/src/l1/store.ts'
 import { leaseRecord } from '../../../packages/core/src/l2/leases.ts'
 import {
@@ -34,15 +35,18 @@ const CLOCK = { toRedis: (time: number) => time + timeOrigin, toLocal: (time: nu
 const loading = new AsyncLocalStorage<Ask>()
 
 class Held extends Resident {
+  readonly row: Row
+  readonly share: Snapshot['share']
   promise: Promise<Row> | undefined = undefined
 
   constructor(
     key: string,
-    readonly row: Row,
-    weight: number,
+    snapshot: Snapshot,
     readonly expiresAt: number,
   ) {
-    super(key, weight, false)
+    super(key, snapshot.weight, false)
+    this.row = snapshot.value as Row
+    this.share = snapshot.share
   }
 }
 
@@ -76,12 +80,11 @@ export async function open({ redis, l1Entries, origin }: NodeSpec): Promise<Cach
   }
   await subscriber.subscribe([LINK.channel])
 
-  function encode(key: string, row: Row, id: number): { held: Held; record: Buffer } {
-    const snapshot = values.capture(row)
+  function encode(key: string, snapshot: Snapshot, payload: Uint8Array, id: number): { held: Held; record: Buffer } {
     const expiry = new Expiry(performance.now() + TTL_MS, TTL_MS, 0)
-    const draft = draftRecord(VALUE, SCOPE, values.encode(snapshot))
+    const draft = draftRecord(VALUE, SCOPE, payload)
     const record = stampRecord(draft, { version: 0, id, generation: 0 }, SCOPE, expiry, CLOCK)
-    return { held: new Held(key, snapshot.value as Row, snapshot.weight, Math.floor(expiry.expiresAt)), record }
+    return { held: new Held(key, snapshot, Math.floor(expiry.expiresAt)), record }
   }
 
   const fill = lane<{ key: string; record: Buffer }>((fills) => {
@@ -91,7 +94,8 @@ export async function open({ redis, l1Entries, origin }: NodeSpec): Promise<Cach
   })
 
   async function load({ key, resolve }: Ask, leaseId: number): Promise<void> {
-    const { held, record } = encode(key, await origin.load(key), leaseId)
+    const snapshot = values.capture(await origin.load(key))
+    const { held, record } = encode(key, snapshot, values.encode(snapshot), leaseId)
     l1.put(held)
     fill({ key, record })
     reading.delete(key)
@@ -104,10 +108,10 @@ export async function open({ redis, l1Entries, origin }: NodeSpec): Promise<Cach
       void ask.caller.runInAsyncScope(() => loading.run(ask, load, ask, leaseId))
       return
     }
-    const { value, weight } = values.decode(record.buffer, record.payloadStart, record.end)
-    l1.put(new Held(ask.key, value as Row, weight, Math.floor(at + TTL_MS)))
+    const snapshot = values.decode(record.buffer, record.payloadStart, record.end)
+    l1.put(new Held(ask.key, snapshot, Math.floor(at + TTL_MS)))
     if (reading.size > 0) reading.delete(ask.key)
-    ask.resolve(value as Row)
+    ask.resolve(snapshot.value as Row)
   }
 
   const lookUp = lane<Ask>((asks) => {
@@ -143,7 +147,11 @@ export async function open({ redis, l1Entries, origin }: NodeSpec): Promise<Cach
   })
 
   function find(key: Key, at: number): Held | undefined {
-    const held = l1.get(key as string)
+    let held = l1.get(key as string)
+    if (held !== undefined && isPacked(held)) {
+      held = new Held(held.key, unpack(held.row), held.expiresAt)
+      l1.put(held)
+    }
     return held !== undefined && at < held.expiresAt && loading.getStore() === undefined ? held : undefined
   }
 
@@ -174,7 +182,8 @@ export async function open({ redis, l1Entries, origin }: NodeSpec): Promise<Cach
         }
       }),
     set(key, row) {
-      const { held, record } = encode(key as string, row, ++lastId)
+      const payload = values.serialize(row)
+      const { held, record } = encode(key as string, pack(payload, values), payload, ++lastId)
       l1.delete(key as string)
       return new Promise((resolve) => change({ key: key as string, held, record, resolve }))
     },

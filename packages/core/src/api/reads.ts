@@ -1,4 +1,5 @@
 import { now } from '@tierline/invalidation-bus/shared'
+import { isPacked } from '../codec/packed.ts'
 import type { Entry } from '../coherence/entry.ts'
 import type { Keyspace } from '../coherence/keyspace.ts'
 import type { Scopes } from '../coherence/scopes.ts'
@@ -120,7 +121,8 @@ export class Reads {
     const entry = typeof key === 'string' || Number.isFinite(key) ? this.l1.peek(key as string | number) : undefined
     if (entry === undefined) return undefined
     const at = now()
-    if (at >= entry.hitUntil || !this.keyspace.freshness.trusts(entry, at) || this.scopes.current) return undefined
+    if (at >= entry.hitUntil || isPacked(entry)) return undefined
+    if (!this.keyspace.freshness.trusts(entry, at) || this.scopes.current) return undefined
     this.l1.touch(entry)
     this.keyspace.counters.countL1Hit()
     return entry

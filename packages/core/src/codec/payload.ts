@@ -35,7 +35,7 @@ export class Payloads {
   constructor(private readonly shapes: ShapeTable) {}
 
   /** The result is valid until the next call. */
-  write({ items, shapes, narrow, wide, padding }: Tape): Uint8Array {
+  write({ items, shapes, narrow, wide, padding }: Tape): Buffer {
     const packed = this.packr.pack(items, RESET_BUFFER_MODE)
     // msgpackr would keep its largest buffer for good.
     if (packed.length > 16 * SCRATCH_BYTES) this.packr.useBuffer(Buffer.allocUnsafeSlow(SCRATCH_BYTES))

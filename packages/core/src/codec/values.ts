@@ -73,11 +73,12 @@ export class Values {
   /** The result is valid until the next call. Throws `VALUE_TOO_LARGE`. */
   encode(snapshot: Snapshot): Uint8Array {
     if (!isFound(snapshot.value)) return NO_BYTES
-    const tape = snapshot === this.latest ? (this.latestTape as Tape) : writeTape(snapshot.value, this.writing)
-    const bytes = this.payloads.write(tape)
-    if (bytes.length <= this.maxBytes) return bytes
-    const message = `The value takes ${bytes.length} bytes, over maxValueBytes (${this.maxBytes}). Cache less of it, or raise the limit.`
-    throw new TierlineError('VALUE_TOO_LARGE', message)
+    return snapshot === this.latest ? this.toBytes(this.latestTape as Tape) : this.serialize(snapshot.value)
+  }
+
+  /** `capture` and `encode` in one, without the copy. The value must not be "not found". */
+  serialize(value: unknown): Buffer {
+    return this.toBytes(writeTape(value, this.writing))
   }
 
   /** The same limit as `encode`'s, for a value that stays in the process. */
@@ -98,6 +99,13 @@ export class Values {
   /** Whether a class name of `earlier` now stands for another class, as after a hot reload. */
   redefines(earlier: Values): boolean {
     return this.registry.redefines(earlier.registry)
+  }
+
+  private toBytes(tape: Tape): Buffer {
+    const bytes = this.payloads.write(tape)
+    if (bytes.length <= this.maxBytes) return bytes
+    const message = `The value takes ${bytes.length} bytes, over maxValueBytes (${this.maxBytes}). Cache less of it, or raise the limit.`
+    throw new TierlineError('VALUE_TOO_LARGE', message)
   }
 
   private forgetLatest(): void {

@@ -1,26 +1,37 @@
-import type { Snapshot, Values } from '../codec/values.ts'
+import { pack } from '../codec/packed.ts'
+import { isFound, type Snapshot, type Values } from '../codec/values.ts'
 import type { Draft, Ticket } from '../l2/l2.ts'
 import { draftRecord, kindOf } from '../l2/record.ts'
 import type { EntryConfig, Expiry } from '../shared/entry-config.ts'
 import type { Tag } from './tags.ts'
 
+/** What a value is needed as at once: a frozen copy for its readers, a record for Redis, or both. */
+export type Need = 'copy' | 'record' | 'both'
+
 /** A value that is ready to be stored, if no invalidation gets in the way. */
 export class Candidate implements Draft {
   readonly snapshot: Snapshot
-  readonly record: Buffer | undefined
+  readonly record: Buffer | undefined = undefined
 
-  /** Throws `UNCACHEABLE_VALUE` or `VALUE_TOO_LARGE`. A value that stays in the process need not be encoded. */
+  /** Throws `UNCACHEABLE_VALUE` or `VALUE_TOO_LARGE`. */
   constructor(
     values: Values,
     value: unknown,
     readonly tags: readonly Tag[],
     readonly expiry: Expiry,
     readonly config: EntryConfig,
-    isEncoded: boolean,
+    need: Need,
   ) {
+    // A class's own `decode` is not put off, so that its errors reach the caller.
+    if (need === 'record' && isFound(value) && values.types.length === 0) {
+      const payload = values.serialize(value)
+      this.snapshot = pack(payload, values)
+      this.record = draftRecord(kindOf(value), tags, payload)
+      return
+    }
     this.snapshot = values.capture(value)
-    this.record = isEncoded ? draftRecord(kindOf(this.snapshot.value), tags, values.encode(this.snapshot)) : undefined
-    if (!isEncoded) values.checkSize(this.snapshot)
+    if (need === 'copy') values.checkSize(this.snapshot)
+    else this.record = draftRecord(kindOf(this.snapshot.value), tags, values.encode(this.snapshot))
   }
 }
 

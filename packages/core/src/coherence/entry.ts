@@ -1,8 +1,9 @@
+import { unpack } from '../codec/packed.ts'
 import { isFound, Snapshot } from '../codec/values.ts'
 import { Resident } from '../l1/store.ts'
 import type { Subscription } from '../l2/l2.ts'
 import { SCOPE_TAGS } from '../l2/record.ts'
-import type { Expiry } from '../shared/entry-config.ts'
+import { Expiry } from '../shared/entry-config.ts'
 import type { Tag } from './tags.ts'
 
 /** The memory of an entry and its place in L1, and of a tag that no other entry shares. */
@@ -54,6 +55,12 @@ export class Entry extends Resident implements Evidence {
 
   get snapshot(): Snapshot {
     return new Snapshot(this.value, this.weight - overheadOf(this.key, this.tags), this.share)
+  }
+
+  /** The same entry with its value built, if that was packed. */
+  unpacked(): Entry {
+    const expiry = new Expiry(this.expiresAt, 0, this.keepUntil - this.expiresAt)
+    return new Entry(this.key, unpack(this.value), expiry, this.hitUntil, this.keepUntil, this)
   }
 
   /** What a reader gets. */

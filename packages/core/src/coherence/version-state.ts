@@ -1,3 +1,4 @@
+import { isPacked } from '../codec/packed.ts'
 import { isFound, type Snapshot } from '../codec/values.ts'
 import type { Section } from '../l1/store.ts'
 import { Backoff } from '../origin/backoff.ts'
@@ -55,6 +56,12 @@ export class VersionState {
     this.l1.put(entry)
   }
 
+  /** L1's entry, for whoever will use its value. `set` leaves that packed, since this node may never read it. */
+  peek(key: string): Entry | undefined {
+    const entry = this.l1.peek(key)
+    return entry !== undefined && isPacked(entry) ? this.unpack(entry) : entry
+  }
+
   /** Drops a key from L1, and keeps the reads that are under way from putting it back. */
   fence(key: string): void {
     this.l1.delete(key)
@@ -75,5 +82,17 @@ export class VersionState {
   *tagsInUse(): Iterable<Iterable<Tag>> {
     for (const entry of this.l1.values()) yield entry.tags
     for (const flights of this.flightTables) for (const flight of flights.values()) yield* flight.tagsInUse()
+  }
+
+  /** Like one in Redis, a value that cannot be built counts as a miss. */
+  private unpack(packed: Entry): Entry | undefined {
+    try {
+      const entry = packed.unpacked()
+      this.l1.put(entry)
+      return entry
+    } catch {
+      this.l1.delete(packed.key)
+      return undefined
+    }
   }
 }

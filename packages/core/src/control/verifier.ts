@@ -79,7 +79,7 @@ export class Verifier {
     const checks: Check[] = []
     const at = now()
     for (const passed of keys) {
-      const entry = this.reader.version.l1.peek(recipe.source.readKey(passed))
+      const entry = this.reader.version.peek(recipe.source.readKey(passed))
       if (entry === undefined || at >= entry.expiresAt || this.checks.get(entry.key)) continue
       if (this.count + checks.length >= MAX_CHECKS) break
       const check = new Check(entry, passed)

@@ -1,7 +1,7 @@
 /* Turns what a loader returned into entries, one for each of its flights. */
 import { TierlineError } from '@tierline/invalidation-bus/shared'
 import { isFound, type Snapshot } from '../codec/values.ts'
-import { Candidate } from '../coherence/candidate.ts'
+import { Candidate, type Need } from '../coherence/candidate.ts'
 import type { Entry } from '../coherence/entry.ts'
 import { MAX_PARTS } from '../coherence/parts.ts'
 import { Tag } from '../coherence/tags.ts'
@@ -34,9 +34,9 @@ export function toResults(host: LoadHost, load: Load, returned: unknown, keepsVa
     return results
   }
   for (const flight of load.flights) {
-    const isEncoded = keepsValues && (flight.miss.lease ?? flight.miss.reserved) !== undefined
+    const need = keepsValues && (flight.miss.lease ?? flight.miss.reserved) !== undefined ? 'both' : 'copy'
     try {
-      results.push(toResult(host, load, flight, rows === undefined ? returned : rows.get(flight.key), isEncoded, at))
+      results.push(toResult(host, load, flight, rows === undefined ? returned : rows.get(flight.key), need, at))
     } catch (error) {
       host.failed(flight, error, 'cache')
     }
@@ -44,7 +44,7 @@ export function toResults(host: LoadHost, load: Load, returned: unknown, keepsVa
   return results
 }
 
-function toResult(host: LoadHost, load: Load, flight: Flight, value: unknown, isEncoded: boolean, at: number): Result {
+function toResult(host: LoadHost, load: Load, flight: Flight, value: unknown, need: Need, at: number): Result {
   const { context, read, usedParts: parts } = load
   const { config, source } = read
   const { key, miss } = flight
@@ -62,7 +62,7 @@ function toResult(host: LoadHost, load: Load, flight: Flight, value: unknown, is
     reportUncached(flight, 'was built from too many parts', new TierlineError('VALUE_TOO_LARGE', message))
   } else if (isWanted && parts?.isCacheable !== false) {
     try {
-      candidate = new Candidate(source.values, value, tags, expiry, config, isEncoded)
+      candidate = new Candidate(source.values, value, tags, expiry, config, need)
     } catch (error) {
       if (!(error instanceof TierlineError && error.code === 'VALUE_TOO_LARGE')) throw error
       reportUncached(flight, 'is over maxValueBytes', error)

@@ -129,8 +129,7 @@ export class TwoStepWrite extends ValueWrite {
     this.candidate = { ...this.candidate, tags: outcome.tags }
     this.filled = new Promise<boolean>((answered) => landing.lease.fill(this.candidate, answered)).then((wasLost) => {
       // Another node may have taken the lease over, and its value is the one that everyone else has.
-      if (wasLost && this.version.l1.peek(this.key)?.value === this.candidate.snapshot.value)
-        this.version.l1.delete(this.key)
+      if (wasLost && this.version.l1.peek(this.key)?.tags === this.candidate.tags) this.version.l1.delete(this.key)
     })
     this.keep(landing.receipt)
   }

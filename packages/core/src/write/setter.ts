@@ -162,7 +162,7 @@ export class Setter implements Replacer {
     const found = isFound(value)
     if (!found && config.negativeTtl === 0) return undefined
     const expiry = Expiry.draw(config, config.ttl, found, at)
-    return new Candidate(values, value, tags, expiry, config, this.parts.l2.keepsValues)
+    return new Candidate(values, value, tags, expiry, config, this.parts.l2.keepsValues ? 'record' : 'copy')
   }
 
   /** Reads the write's tokens, and resolves to whether Redis had them. */

@@ -24,6 +24,17 @@ export function bounds(test: FleetTest) {
     expect(await cache.get(19)).toBe(fleet.deployment && 'y'.repeat(100_000))
   })
 
+  test('maxBytes holds while values that were set are read for the first time', async ({ fleet }) => {
+    const cache = await fleet.node({ l1: { maxBytes: 200_000 } })
+    const rows = range(200).map((id) => ({ id }))
+    for (const key of range(50)) await cache.set(key, rows)
+    for (const key of range(50)) cache.peek(key)
+    const { l1Bytes, l1Entries } = cache.stats()
+    expect(l1Bytes).toBeLessThanOrEqual(200_000)
+    // No object takes less than 32 bytes of heap.
+    expect(l1Bytes / l1Entries).toBeGreaterThan(rows.length * 32)
+  })
+
   test('l1.ttl caps the time in L1, and leaves L2 alone', async ({ fleet }) => {
     const cache = await fleet.node({ l1: { ttl: 50 } })
     await Promise.all([cache.set('set', 'v'), cache.getOrLoad('loaded', () => 'v')])

@@ -1,6 +1,6 @@
 import type { FleetTest } from '@tierline/testkit/fixture'
 import { expect } from 'vitest'
-import { each, failure, filled, noLoad, record } from '../support/reads.ts'
+import { each, failure, filled, noLoad, outlive, record } from '../support/reads.ts'
 
 const richValue = () => ({
   when: new Date(1_700_000_000_123),
@@ -56,6 +56,34 @@ export function oneValue(test: FleetTest) {
     for (const key of ['set', 'single', 'batch']) {
       for (const node of [a, b, b]) expect(await node.getOrLoad(key, noLoad)).toStrictEqual(richValue())
     }
+  })
+
+  test('a value that was set is whole and safe from its writer, whichever call reads it first', async ({ fleet }) => {
+    const cache = await fleet.node()
+    const firstReads = {
+      peek: (key) => cache.peek(key),
+      get: (key) => cache.get(key),
+      many: async (key) => (await cache.getMany([key])).get(key),
+      copy: (key) => cache.getOrLoad(key, noLoad, { copy: true }),
+      part: (key) => cache.getOrLoad('built', () => cache.get(key)),
+    }
+    for (const [key, read] of Object.entries(firstReads)) {
+      const written = richValue()
+      await cache.set(key, written)
+      tamperWith(written)
+      const first = await read(key)
+      expect(first).toStrictEqual(richValue())
+      tamperWith(first)
+      expect(cache.peek(key)).toStrictEqual(richValue())
+    }
+    expect(cache.stats().l2Hits).toBe(0)
+  })
+
+  test('a value that was set and never read can stand in for a failed load, as a copy too', async ({ fleet }) => {
+    const cache = await fleet.node({ staleIfError: '1h' })
+    await cache.set('k', richValue(), { ttl: 20 })
+    await outlive(20)
+    expect(await cache.getOrLoad('k', noLoad, { copy: true })).toStrictEqual(richValue())
   })
 
   test("a caller pushes onto a result's array, or changes its Date, Map or Buffer: the next reader sees the original", async ({

@@ -24,6 +24,14 @@ describe.concurrent.each([
 ])('%s', (_name, start) => {
   const test = testOn(start)
 
+  test('verify finds no fault with a value that was set', async ({ fleet }) => {
+    const cache = await fleet.node({ verify: 1 })
+    await cache.set('k', { id: 1 })
+    await cache.getOrLoad('k', () => ({ id: 1 }))
+    await verified(cache)
+    expect(cache.stats().mismatches).toBe(0)
+  })
+
   test("verify finds a write behind the cache's back, and invalidates on every node", async ({ fleet }) => {
     const { db } = fleet
     const [plain, cache] = await fleet.nodes(2)
