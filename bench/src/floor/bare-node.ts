@@ -183,7 +183,7 @@ export async function open({ redis, l1Entries, origin }: NodeSpec): Promise<Cach
       }),
     set(key, row) {
       const payload = values.serialize(row)
-      const { held, record } = encode(key as string, pack(payload, values), payload, ++lastId)
+      const { held, record } = encode(key as string, pack(payload), payload, ++lastId)
       l1.delete(key as string)
       return new Promise((resolve) => change({ key: key as string, held, record, resolve }))
     },

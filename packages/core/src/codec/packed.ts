@@ -1,30 +1,22 @@
+/* A value that is kept encoded until it is read. It lies in a string, since a Buffer would pin a slab of Node's pool. */
 import { Snapshot } from './snapshot.ts'
+import { Values } from './values.ts'
 import * as weights from './weights.ts'
 
-interface Decoder {
-  decode(bytes: Buffer, start: number, end: number): Snapshot
-}
+/** One for all, so that no entry keeps a namespace's codec and its buffers alive. */
+const decoder = new Values([])
 
-/** A value that is kept encoded until it is read. It lies in a string, since a Buffer would pin a slab of Node's pool. */
-class Packed {
-  constructor(
-    readonly text: string,
-    readonly decoder: Decoder,
-  ) {}
-}
-
-/** The snapshot of an encoded value. It keeps nothing of `bytes`. */
-export function pack(bytes: Buffer, decoder: Decoder): Snapshot {
-  const weight = weights.RECORD + 2 * weights.SLOT + weights.string(bytes.length)
-  return new Snapshot(new Packed(bytes.toString('latin1'), decoder), weight, readPacked)
+/** The snapshot of an encoded value, which must use no class of a namespace's `types`. It keeps nothing of `bytes`. */
+export function pack(bytes: Buffer): Snapshot {
+  return new Snapshot(bytes.toString('latin1'), weights.string(bytes.length), readPacked)
 }
 
 export const isPacked = ({ share }: Pick<Snapshot, 'share'>): boolean => share !== undefined && share === readPacked
 
 /** The ordinary snapshot for the `value` of a packed one. */
 export function unpack(packed: unknown): Snapshot {
-  const { text, decoder } = packed as Packed
-  return decoder.decode(Buffer.from(text, 'latin1'), 0, text.length)
+  const bytes = Buffer.from(packed as string, 'latin1')
+  return decoder.decode(bytes, 0, bytes.length)
 }
 
 function readPacked(packed: unknown): unknown {

@@ -25,7 +25,7 @@ export class Candidate implements Draft {
     // A class's own `decode` is not put off, so that its errors reach the caller.
     if (need === 'record' && isFound(value) && values.types.length === 0) {
       const payload = values.serialize(value)
-      this.snapshot = pack(payload, values)
+      this.snapshot = pack(payload)
       this.record = draftRecord(kindOf(value), tags, payload)
       return
     }

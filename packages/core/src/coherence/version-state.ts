@@ -56,9 +56,8 @@ export class VersionState {
     this.l1.put(entry)
   }
 
-  /** L1's entry, for whoever will use its value. `set` leaves that packed, since this node may never read it. */
-  peek(key: string): Entry | undefined {
-    const entry = this.l1.peek(key)
+  /** Readies an entry of L1 for the use of its value. `set` leaves that packed, since this node may never read it. */
+  open(entry: Entry | undefined): Entry | undefined {
     return entry !== undefined && isPacked(entry) ? this.unpack(entry) : entry
   }
 

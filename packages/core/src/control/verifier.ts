@@ -76,10 +76,11 @@ export class Verifier {
 
   /** Checks what L1 holds for these keys, in the background. Call it in the async context that the loader needs. */
   verify(recipe: Recipe, keys: readonly Key[]): void {
+    const { version } = this.reader
     const checks: Check[] = []
     const at = now()
     for (const passed of keys) {
-      const entry = this.reader.version.peek(recipe.source.readKey(passed))
+      const entry = version.open(version.l1.peek(recipe.source.readKey(passed)))
       if (entry === undefined || at >= entry.expiresAt || this.checks.get(entry.key)) continue
       if (this.count + checks.length >= MAX_CHECKS) break
       const check = new Check(entry, passed)

@@ -56,7 +56,7 @@ export class Filler {
       new Promise<void>((done) => this.send(load, ready, version, at, done)),
       new Promise<void>((done) => this.lifecycle.finishBeforeClosing(this.prove(load, doubtful, version, done))),
     ])
-    void atMost(stored, (load.read.deadline - at) / 2).then(sent)
+    void atMost(stored, (load.read.deadline - now()) / 2).then(sent)
   }
 
   private async prove(load: Load, results: readonly Result[], version: VersionState, done: () => void): Promise<void> {

@@ -69,10 +69,9 @@ export class Reader implements LookupHost, LoadHost, LoadStarter {
 
   /** The entry in L1 that a read which begins `at` may rely on, be it fresh or not. */
   find(key: string, at: number): Entry | undefined {
-    const entry = this.version.peek(key)
+    const entry = this.version.l1.get(key)
     if (entry === undefined) return undefined
-    this.version.l1.touch(entry)
-    if (at < entry.keepUntil) return this.keyspace.freshness.trusts(entry, at) ? entry : undefined
+    if (at < entry.keepUntil) return this.keyspace.freshness.trusts(entry, at) ? this.version.open(entry) : undefined
     this.version.l1.delete(key)
     return undefined
   }

@@ -18,7 +18,7 @@ export class StandIns implements Timeouts {
 
   /** The expired value of a key, if this node has one that no invalidation has touched. */
   staleOf(key: string, flight = this.flights.get(key)): Entry | undefined {
-    return this.version.peek(key) ?? (flight?.isCurrent ? flight.stale : undefined)
+    return this.version.open(this.version.l1.peek(key)) ?? (flight?.isCurrent ? flight.stale : undefined)
   }
 
   /** Answers at once if the key's loads are failing, or the reader has waited for `softTimeout`. */

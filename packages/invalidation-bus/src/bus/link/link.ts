@@ -116,6 +116,11 @@ export class Link {
     return this.subscriptions.current
   }
 
+  /** Whether the server is a hosted one that may be a proxy. */
+  get isOpaque(): boolean {
+    return this.guard !== undefined
+  }
+
   /** The channel for messages that go through this primary. */
   get channel(): string {
     return shardChannel(this.settings, this.epoch.serverId)

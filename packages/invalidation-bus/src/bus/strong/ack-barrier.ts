@@ -59,11 +59,12 @@ export class AckBarrier {
 
   private review(): void {
     if (this.holds === undefined) return
-    const holds = this.holds.filter(({ until, node }) => until > now() && !this.acknowledged.includes(node))
+    const at = now()
+    const holds = this.holds.filter(({ until, node }) => until > at && !this.acknowledged.includes(node))
     this.holds = holds
     clearTimeout(this.timer)
     if (holds.length === 0) this.onOpen()
-    else this.timer = setTimeout(() => this.review(), Math.min(...holds.map(({ until }) => until)) - now())
+    else this.timer = setTimeout(() => this.review(), Math.min(...holds.map(({ until }) => until)) - at)
     const { waiters } = this
     this.waiters = []
     for (const waiter of waiters) this.wait(waiter)

@@ -125,11 +125,12 @@ export class StrongNodes {
     return barrier
   }
 
-  /** Most fleets have no strong node. A plain command shows that this is still so, in a tenth of the script's time. */
+  /** Most fleets have no strong node. A plain command shows that this is still so, at a fraction of the script's cost. */
   private check(link: Link, barrier: AckBarrier, seq: number): void {
     const createdAt = this.emptyLists.get(link)
     const listKey = link.strongListKey
-    if (createdAt === undefined || listKey === undefined || this.expected.length > 0) {
+    // A proxy might take a plain read to a replica.
+    if (createdAt === undefined || listKey === undefined || link.isOpaque || this.expected.length > 0) {
       this.ask(link, barrier, seq)
       return
     }
