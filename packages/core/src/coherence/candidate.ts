@@ -22,8 +22,8 @@ export class Candidate implements Draft {
     readonly config: EntryConfig,
     need: Need,
   ) {
-    // A class's own `decode` is not put off, so that its errors reach the caller.
-    if (need === 'record' && isFound(value) && values.types.length === 0) {
+    // Only an object costs anything to copy. A class's own `decode` is not put off, so that its errors reach the caller.
+    if (need === 'record' && typeof value === 'object' && isFound(value) && values.types.length === 0) {
       const payload = values.serialize(value)
       this.snapshot = pack(payload)
       this.record = draftRecord(kindOf(value), tags, payload)

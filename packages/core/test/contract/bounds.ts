@@ -35,6 +35,13 @@ export function bounds(test: FleetTest) {
     expect(l1Bytes / l1Entries).toBeGreaterThan(rows.length * 32)
   })
 
+  test('a number that was set takes no more of L1 than one that was loaded', async ({ fleet }) => {
+    const cache = await fleet.node()
+    const [written, loaded] = [cache.namespace('written'), cache.namespace('loaded')]
+    await Promise.all([written.set('k', 7), loaded.getOrLoad('k', () => 7)])
+    expect(written.stats().l1Bytes).toBe(loaded.stats().l1Bytes)
+  })
+
   test('l1.ttl caps the time in L1, and leaves L2 alone', async ({ fleet }) => {
     const cache = await fleet.node({ l1: { ttl: 50 } })
     await Promise.all([cache.set('set', 'v'), cache.getOrLoad('loaded', () => 'v')])
