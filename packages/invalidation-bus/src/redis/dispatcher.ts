@@ -37,7 +37,9 @@ const OVERLOADED = new Error('more is asked of Redis than its link carries')
 
 /** Gathers the items of one tick into calls, and takes each call to the primary that serves it. */
 export class Dispatcher<Context extends { receivedAt: number }> {
-  private readonly flushes: (() => void)[] = []
+  private laneCount = 0
+  /** Only the lanes that got an item in this tick, since a node may have one for each of thousands of namespaces. */
+  private usedLanes: { readonly order: number; endTick(): void }[] = []
   private isScheduled = false
   private unanswered = 0
   /** The operations whose calls have `replyBytes`. */
@@ -50,7 +52,7 @@ export class Dispatcher<Context extends { receivedAt: number }> {
     return !this.isScheduled && this.unanswered === 0
   }
 
-  /** Items of one lane are sent in the order they were added. */
+  /** Items of one lane are sent in the order they were added. When a tick ends, older lanes go first. */
   lane<T extends Item>(operation: Operation<T, Context>): Lane<T> {
     let items: T[] = []
     let bytes = 0
@@ -64,15 +66,17 @@ export class Dispatcher<Context extends { receivedAt: number }> {
       bytes = 0
       this.route(operation, chunk)
     }
-    this.flushes.push(() => {
+    const endTick = (): void => {
       limit = FIRST_CHUNK_ITEMS
       itemsInTick = 0
       flush()
-    })
+    }
+    const used = { order: this.laneCount++, endTick }
     return (item) => {
       if (this.mustRefuse(operation, item)) return operation.fail([item], OVERLOADED)
       if (items.length > 0 && operation.canShare?.(items[0], item) === false) flush()
       bytes += item.size ?? 0
+      if (itemsInTick === 0) this.usedLanes.push(used)
       const isGathering = ++itemsInTick > GATHER_AFTER_ITEMS && this.topology.discovery !== undefined
       if ((items.push(item) >= limit || bytes >= CHUNK_BYTES) && !isGathering) {
         limit = CHUNK_ITEMS
@@ -102,7 +106,10 @@ export class Dispatcher<Context extends { receivedAt: number }> {
 
   private readonly flushAll = (): void => {
     this.isScheduled = false
-    for (const flush of this.flushes) flush()
+    const lanes = this.usedLanes
+    this.usedLanes = []
+    if (lanes.length > 1) lanes.sort((a, b) => a.order - b.order)
+    for (const lane of lanes) lane.endTick()
     this.pump()
   }
 
