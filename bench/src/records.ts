@@ -12,6 +12,8 @@ export interface Shape {
   bytes?: number
   /** Timestamps are `Date`s, not text. */
   dates?: boolean
+  /** Adds an object whose keys differ from row to row. */
+  varied?: 'optional fields' | 'ids as keys'
 }
 
 const WORDS =
@@ -27,7 +29,7 @@ export const seeded = (seed: number): Random => new Random(MersenneTwister19937.
 export const keyOf = (id: number): string => `shop-${id}`
 
 /** Makes shops with ids from 0, as a database driver would hand them over. Large ones list their products. */
-export function makeRows(count: number, { bytes = SHOP_BYTES, dates = false }: Shape = {}, seed = 1): Row[] {
+export function makeRows(count: number, { bytes = SHOP_BYTES, dates = false, varied }: Shape = {}, seed = 1): Row[] {
   const random = seeded(seed)
   const words = (least: number, most: number): string[] =>
     Array.from({ length: random.integer(least, most) }, () => random.pick(WORDS))
@@ -41,6 +43,13 @@ export function makeRows(count: number, { bytes = SHOP_BYTES, dates = false }: S
     listed: random.bool(0.9),
     updatedAt: moment(),
   })
+  const details = (): object => {
+    const keys =
+      varied === 'ids as keys'
+        ? Array.from({ length: 20 }, () => `sku-${random.hex(8)}`)
+        : WORDS.filter(() => random.bool(0.6))
+    return Object.fromEntries(keys.map((key) => [key, random.bool() ? random.integer(0, 900) : words(1, 3).join(' ')]))
+  }
   const shop = (id: number): object => ({
     id,
     key: keyOf(id),
@@ -58,6 +67,7 @@ export function makeRows(count: number, { bytes = SHOP_BYTES, dates = false }: S
     },
     createdAt: moment(),
     updatedAt: moment(),
+    details: varied && details(),
     products:
       bytes > SHOP_BYTES
         ? Array.from({ length: Math.round((bytes - SHOP_BYTES) / PRODUCT_BYTES) }, product)

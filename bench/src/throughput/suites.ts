@@ -105,6 +105,10 @@ const BREADTH: Record<string, Workload> = {
   // The peer sends one MGET, which Cluster refuses across slots.
   'cluster-batch': alone('Cluster, batches of 100, in keys', MAIN.batch, { cluster: true, target: undefined }),
   'cluster-set': beside('Cluster, `set`', SET, { cluster: true }),
+  optional: beside('Values with 31 optional fields, L2', L2, { varied: 'optional fields' }),
+  'optional-set': beside('The same, `set`', SET, { varied: 'optional fields' }),
+  'id-keys': beside('Values with 20 ids as keys, L2', L2, { varied: 'ids as keys' }),
+  'id-keys-set': beside('The same, `set`', SET, { varied: 'ids as keys' }),
   '10b': beside('10-byte values, L2', L2, { bytes: 10 }),
   '200kb': beside('200 KB values, L2, 8 in flight', L2, { bytes: 200_000, keys: 50, l1Entries: 1, lanes: 8 }),
   '5mb': beside('5 MB values, L2, one at a time', L2, { bytes: 5_000_000, keys: 3, l1Entries: 1, lanes: 1 }),

@@ -172,9 +172,8 @@ export class Builder {
     if (shape === undefined) throw malformed('a shape is missing')
     const count = shape.keys.length
     this.claim(count)
-    if (shape.uses === 0) this.weight += count * weights.NEW_PROPERTY + shape.words.byteLength
-    this.weight +=
-      shape.kind.prototype === null ? weights.dictionary(count) : weights.RECORD + (count || 4) * weights.SLOT
+    if (shape.uses === 0) this.weight += count * (shape.isKept ? weights.NEW_PROPERTY : 0) + shape.byteLength
+    this.weight += shape.makesDictionary ? weights.dictionary(count) : weights.RECORD + (count || 4) * weights.SLOT
     const mark = this.top
     const record = Object.freeze(shape.build(this))
     if (shape.kind.isMutable) return this.expose(mark, record, this.context.copy)

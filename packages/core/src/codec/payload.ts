@@ -40,7 +40,7 @@ export class Payloads {
     // msgpackr would keep its largest buffer for good.
     if (packed.length > 16 * SCRATCH_BYTES) this.packr.useBuffer(Buffer.allocUnsafeSlow(SCRATCH_BYTES))
     let shapeBytes = 0
-    for (const shape of shapes) shapeBytes += 4 + shape.words.length * 4
+    for (const shape of shapes) shapeBytes += 4 + shape.byteLength
     const narrowBytes = narrow.length - padding
     const narrowAt = HEADER_BYTES + shapeBytes + packed.length
     const size = narrowAt + narrowBytes + (wide.length - padding) * 2

@@ -38,17 +38,17 @@ export function closeDictionary(record: Fields, kind: RecordKind): Fields {
   return Object.setPrototypeOf(record, kind.prototype)
 }
 
+type Field = (key: string, index: number) => unknown
+
+export function fillDictionary(kind: RecordKind, keys: readonly string[], field: Field): Fields {
+  const dictionary = openDictionary()
+  for (let i = 0; i < keys.length; i++) dictionary[keys[i]] = field(keys[i], i)
+  return closeDictionary(dictionary, kind)
+}
+
 /** Makes a record from its keys, in the way that is fastest for their number. */
-export function fillRecord(
-  kind: RecordKind,
-  keys: readonly string[],
-  field: (key: string, index: number) => unknown,
-): Fields {
-  if (keys.length > MAX_KEYS) {
-    const dictionary = openDictionary()
-    for (let i = 0; i < keys.length; i++) dictionary[keys[i]] = field(keys[i], i)
-    return closeDictionary(dictionary, kind)
-  }
+export function fillRecord(kind: RecordKind, keys: readonly string[], field: Field): Fields {
+  if (keys.length > MAX_KEYS) return fillDictionary(kind, keys, field)
   const record = blank(kind)
   for (let i = 0; i < keys.length; i++) {
     if (isInherited(kind, keys[i])) define(record, keys[i], field(keys[i], i))

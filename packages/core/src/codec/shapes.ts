@@ -5,6 +5,7 @@ import {
   compileRecord,
   define,
   type Fields,
+  fillDictionary,
   fillRecord,
   MAX_KEYS,
   startsWithDigit,
@@ -18,6 +19,11 @@ const MAX_KEY_LENGTH = 128
 const MAX_RECENT = 16
 /** Roughly the most heap that the known shapes may take. */
 const MAX_TABLE_BYTES = 4 * 2 ** 20
+/**
+ * A full table takes in one of this many new shapes, so a common one is soon in and a stream of rare ones costs little.
+ * It is a prime, or shapes that come in turn could always miss it.
+ */
+const ADMIT_ONE_IN = 31
 
 interface Source {
   next(): unknown
@@ -25,12 +31,14 @@ interface Source {
 
 /** The class and property names that many records have in common. */
 export class Shape {
-  /** `text` as UTF-8, in little-endian words, which are quick to copy and compare. */
-  readonly words: Int32Array
+  readonly byteLength: number
+  /** Whether the table took it in. */
+  isKept = false
   /** Its index in the last tape that listed it, which may not be the one being written. */
   slot = 0
   uses = 0
   readonly plans: RecordPlan[] = []
+  private encoded: number[] | undefined = undefined
   private compiled: ((source: Source) => Fields) | undefined = undefined
   /** Keeps V8's hidden classes for the shape alive. Without them, records filled by a loop turn into hash tables. */
   private example: Fields | undefined = undefined
@@ -40,21 +48,31 @@ export class Shape {
     readonly keys: readonly string[],
     readonly text: string,
   ) {
-    const bytes = Buffer.from(text)
-    this.words = new Int32Array(bytes.length >> 2)
-    for (let i = 0; i < this.words.length; i++) this.words[i] = bytes.readInt32LE(i << 2)
+    this.byteLength = Buffer.byteLength(text)
+  }
+
+  /** `text` as UTF-8, in little-endian words, which are quick to copy and compare. */
+  get words(): readonly number[] {
+    this.encoded ??= toWords(Buffer.from(this.text))
+    return this.encoded
+  }
+
+  /** Whether the next record will be a hash table. Hidden classes for a shape that does not come again are wasted. */
+  get makesDictionary(): boolean {
+    return this.kind.prototype === null || (this.uses === 0 && !this.isKept)
   }
 
   /** Makes a record from the source's next values. */
   build(source: Source): Fields {
     if (this.compiled !== undefined) return this.compiled(source)
     const { kind, keys } = this
+    const fill = this.makesDictionary ? fillDictionary : fillRecord
     if (++this.uses === COMPILE_AFTER) this.compiled = compileRecord<Source>(kind, keys, () => 'input.next()')
     if (this.uses === 2) {
       this.example = blank(kind)
       for (const key of keys) define(this.example, key, null)
     }
-    return fillRecord(kind, keys, () => source.next())
+    return fill(kind, keys, () => source.next())
   }
 }
 
@@ -64,9 +82,11 @@ export class ShapeTable {
   private readonly recent = new Map<string | undefined, Shape[]>()
   private readonly byText = new LRUCache<string, Shape>({
     maxSize: MAX_TABLE_BYTES,
-    sizeCalculation: ({ keys, text }) => 800 + keys.length * 48 + text.length * 3,
+    sizeCalculation: heapOf,
     dispose: ({ keys }) => this.recent.delete(keys.at(-1)),
   })
+
+  private newcomers = 0
 
   constructor(private readonly types: TypeRegistry) {}
 
@@ -82,8 +102,8 @@ export class ShapeTable {
 
   /** Finds or makes the shape whose `shapeText` is `text`. */
   obtain(kind: RecordKind, keys: readonly string[], text: string): Shape {
-    const shape = this.byText.get(text) ?? new Shape(kind, keys, text)
-    this.byText.set(text, shape)
+    const shape = this.byText.get(text) ?? this.create(kind, keys, text)
+    if (!shape.isKept) return shape
     const others = this.recent.get(keys.at(-1))?.slice(0, MAX_RECENT - 1) ?? []
     this.recent.set(keys.at(-1), [shape, ...others])
     return shape
@@ -91,7 +111,7 @@ export class ShapeTable {
 
   /** The shape stored in `count` words at `start`. A right `guess` saves the look-up. */
   read(bytes: Buffer & { dataView: DataView }, start: number, count: number, guess: Shape | undefined): Shape {
-    if (guess !== undefined && sameWords(guess.words, bytes.dataView, start, count)) return guess
+    if (guess?.byteLength === count * 4 && sameWords(guess.words, bytes.dataView, start)) return guess
     const text = bytes.toString('utf8', start, start + count * 4)
     const known = this.byText.get(text)
     if (known !== undefined) return known
@@ -99,9 +119,24 @@ export class ShapeTable {
     if (!Array.isArray(parsed)) throw malformed('a shape is not a list')
     const keys = parsed.slice(1)
     if (!fitsShape(keys) || new Set(keys).size !== keys.length) throw malformed('a shape has bad keys')
-    const kind = this.types.named(parsed[0], 'record')
-    return this.obtain(kind, keys, shapeText(kind, keys))
+    return this.create(this.types.named(parsed[0], 'record'), keys, text)
   }
+
+  private create(kind: RecordKind, keys: readonly string[], text: string): Shape {
+    const shape = new Shape(kind, keys, text)
+    const hasRoom = this.byText.calculatedSize + heapOf(shape) <= MAX_TABLE_BYTES
+    shape.isKept = hasRoom || ++this.newcomers % ADMIT_ONE_IN === 0
+    if (shape.isKept) this.byText.set(text, shape)
+    return shape
+  }
+}
+
+const heapOf = ({ keys, text }: Shape): number => 700 + keys.length * 48 + text.length * 4
+
+function toWords(bytes: Buffer): number[] {
+  const words = new Array<number>(bytes.length >> 2)
+  for (let i = 0; i < words.length; i++) words[i] = bytes.readInt32LE(i << 2)
+  return words
 }
 
 /** The stored form: `[owner, ...keys]` as JSON, padded with spaces to whole 4-byte words. */
@@ -123,8 +158,7 @@ function sameKeys(a: readonly string[], b: readonly string[]): boolean {
   return true
 }
 
-function sameWords(words: Int32Array, view: DataView, start: number, count: number): boolean {
-  if (words.length !== count) return false
-  for (let i = 0; i < count; i++) if (words[i] !== view.getInt32(start + i * 4, true)) return false
+function sameWords(words: readonly number[], view: DataView, start: number): boolean {
+  for (let i = 0; i < words.length; i++) if (words[i] !== view.getInt32(start + i * 4, true)) return false
   return true
 }

@@ -1,7 +1,7 @@
 /* Measures the codec in a process of its own, which has `gc` and may forbid code generation. Prints JSON. */
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { Values } from '../../src/codec/values.ts'
-import { everyForm, expectSame, Money, stored, TYPES, User } from './support.ts'
+import { crowd, everyForm, expectSame, Money, stored, TYPES, User } from './support.ts'
 
 const times = <T>(count: number, make: (i: number) => T) => Array.from({ length: count }, (_, i) => make(i))
 const fields = (count: number, key: (i: number) => string | number) =>
@@ -42,8 +42,7 @@ async function used(): Promise<number> {
   return heapUsed + external
 }
 
-async function weigh(make: (n: number) => unknown): Promise<number> {
-  const codec = new Values(TYPES)
+async function weigh(make: (n: number) => unknown, codec = new Values(TYPES)): Promise<number> {
   const snapshot = (n: number) => {
     if (n % 2 === 0) return codec.capture(make(n))
     const bytes = stored(codec, make(n))
@@ -90,5 +89,6 @@ const ratios: Record<string, number> = {}
 const only = process.argv.slice(2)
 for (const [name, make] of Object.entries(KINDS))
   if (only.length === 0 || only.includes(name)) ratios[name] = await weigh(make)
+if (only.length === 0) ratios['rare shapes'] = await weigh(KINDS['tiny dictionaries'], crowd(new Values(TYPES)))
 const kept = [await keepsBytes(['text'.repeat(9), Buffer.alloc(9)]), await keepsBytes([Buffer.alloc(100_000)])]
 console.log(JSON.stringify({ ratios, kept, growth: await growthUnderNewKeys() }))

@@ -28,6 +28,12 @@ export const TYPES = [
 export const read = ({ value, share }: Snapshot) => (share ? share(value) : value)
 export const stored = (codec: Values, value: unknown) => Buffer.from(codec.encode(codec.capture(value)))
 
+/** Fills a codec's table of shapes, so that it keeps few of the next ones. */
+export function crowd(codec: Values): Values {
+  for (let i = 0; i < 4000; i++) codec.serialize({ [`${'k'.repeat(100)}${i}`]: 1 })
+  return codec
+}
+
 /** A snapshot from `capture`, and one from bytes in the middle of a buffer that is then overwritten. */
 export function bothSnapshots(writer: Values, reader: Values, value: unknown): Snapshot[] {
   const captured = writer.capture(value)

@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm'
 import { TierlineError } from '@tierline/invalidation-bus/shared'
 import { describe, expect, it } from 'vitest'
 import { Values } from '../../src/codec/values.ts'
-import { everyForm, expectSame, Money, read, stored, TYPES, User, vandalize } from './support.ts'
+import { crowd, everyForm, expectSame, Money, read, stored, TYPES, User, vandalize } from './support.ts'
 
 const nest = (depth: number, leaf: unknown = 1): unknown => (depth === 0 ? leaf : [nest(depth - 1, leaf)])
 const bare = (fields: object) => Object.assign(Object.create(null), fields)
@@ -21,6 +21,8 @@ function errorOf(action: () => unknown): TierlineError {
 }
 
 describe('accepted values', () => {
+  const crowded = crowd(new Values(TYPES))
+
   it.each<[string, unknown]>([
     ['undefined inside', { a: undefined, b: [undefined, null] }],
     ['integers', [0, -0, 1, -1, 31, 32, 127, 128, 2 ** 31 - 1, 2 ** 31, -(2 ** 31), -(2 ** 31) - 1, 2 ** 32, 2 ** 53]],
@@ -56,8 +58,18 @@ describe('accepted values', () => {
     // Small values repeat until their shapes are learnt and compiled.
     const rounds = stored(codec, value).length < 300 ? 110 : 3
     for (let round = 0; round < rounds; round++) {
-      for (const form of everyForm(codec, codec, value)) expectSame(form, value)
+      for (const each of [codec, crowded]) for (const form of everyForm(each, each, value)) expectSame(form, value)
     }
+  })
+
+  it('learns a common shape among many rare ones', () => {
+    const codec = crowd(new Values([]))
+    const common = stored(new Values([]), dictionary(20, Number))
+    const rare = (i: number) => stored(new Values([]), { [`${'r'.repeat(100)}${i}`]: 1 })
+    const weigh = (reader: Values, bytes: Buffer) => reader.decode(bytes, 0, bytes.length).weight
+    const weights = Array.from({ length: 100 }, (_, i) => [weigh(codec, rare(i)), weigh(codec, common)][1])
+    // A record of a learnt shape is lighter than a hash table.
+    expect(weights[99]).toBeLessThan(weights[0] / 2)
   })
 
   it('accepts the built-ins of another realm', () => {
