@@ -17,12 +17,14 @@ export type Feature =
   | 'update'
   | 'namespace tags'
   | 'call tags'
+  | 'call options'
   | 'wrap'
   | 'numeric keys'
   | 'copy'
   | 'keyv'
   | 'bloom'
   | 'strong'
+  | 'many'
   | 'batched'
   | 'row tags'
   | 'expire'
@@ -48,6 +50,8 @@ export interface CacheNode {
   readMany(keys: Key[]): Promise<{ values(): Iterable<Row | undefined> }>
   set(key: Key, row: Row): Promise<unknown>
   invalidate(key: Key): Promise<unknown>
+  /** Only where a workload times it. */
+  invalidateMany?(keys: Key[]): Promise<unknown>
   /** What L1 would serve. */
   peek(key: Key): Row | null | undefined
   close(): Promise<unknown>

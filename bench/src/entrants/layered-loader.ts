@@ -48,6 +48,7 @@ async function flat(spec: NodeSpec, { cacheType }: Setting, { store, bus }: Wiri
     readMany: (keys) => loader.getMany(keys as string[]),
     set: (key, row) => loader.forceSetValue(String(key), row),
     invalidate: (key) => loader.invalidateCacheFor(key as string),
+    invalidateMany: (keys) => loader.invalidateCacheForMany(keys as string[]),
     peek: (key) => loader.getInMemoryOnly(key),
     close: () => loader.close(),
   }

@@ -25,6 +25,7 @@ export async function open(spec: NodeSpec): Promise<TierlineNode> {
     readMany: (keys) => shops.getOrLoadMany(keys, loadMany),
     set: (key, row) => shops.set(key, row),
     invalidate: (key) => shops.invalidate(key),
+    invalidateMany: (keys) => shops.invalidate(keys),
     peek: (key) => shops.peek(key),
     close: () => cache.close(),
     ...(await featureCalls(shops, spec)),
@@ -60,6 +61,8 @@ async function featureCalls(shops: Namespace<Row>, { feature, origin }: NodeSpec
       const tagged = (key: Key): ReadOptions<Row> => ({ tags: [String(key).slice(-2)] })
       return { read: (key) => shops.getOrLoad(key, origin.load, tagged(key)) }
     }
+    case 'call options':
+      return { read: (key) => shops.getOrLoad(key, origin.load, { ttl: '5m', staleIfError: '1h' }) }
     case 'wrap':
       return { read: shops.wrap('find', origin.load) }
     case 'batched':

@@ -81,21 +81,30 @@ export const afterWarming =
     return script(stage)
   }
 
+/** Reads every key once, `scene.size` of them a call. */
+async function readAllInBatches({ keys, scene: { lanes, size = 1 } }: Stage, node: CacheNode): Promise<number> {
+  const call = (step: number) => node.readMany(keys.slice(step * size, (step + 1) * size))
+  const accept = (rows: { values(): Iterable<Row | undefined> }) => [...rows.values()].filter(Boolean).length === size
+  return size * (await drive({ lanes, until: { count: keys.length / size }, call, accept }))
+}
+
 /** Keys that no tier has seen: each is loaded once, and must then be in Redis. */
 export const misses: Script = async (stage) => {
   const node = await stage.open()
+  const { lanes, feature } = stage.scene
+  const readAll = () => (feature === 'many' ? readAllInBatches(stage, node) : stage.readAll(node, lanes))
   let unused = 0
   return async (ms) => {
     await stage.repeat(ms, async () => {
-      stage.store(
-        stage.rows.map(() => keyOf(unused++)),
-        stage.rows,
-      )
+      const keys = stage.rows.map(() => keyOf(unused++))
+      // A peer files the rows of a batch under the key that they hold.
+      if (feature === 'many') for (const [id, row] of stage.rows.entries()) row.key = keys[id]
+      stage.store(keys, stage.rows)
       const { loads, batchLoads } = stage
-      await stage.stopwatch.time(() => stage.readAll(node))
+      await stage.stopwatch.time(readAll)
       assert.equal(stage.loads - loads, stage.keys.length, 'Each miss is one load')
       const batches = stage.batchLoads - batchLoads
-      if (stage.scene.feature === 'batched')
+      if (feature === 'batched')
         assert(batches > 0 && batches <= stage.keys.length / 4, `${stage.keys.length} misses took ${batches} batches`)
     })
     await stage.checkRedis()

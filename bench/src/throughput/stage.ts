@@ -90,10 +90,10 @@ export class Stage {
   }
 
   /** Reads every key once. */
-  readAll(node: CacheNode): Promise<number> {
-    const { keys, scene } = this
+  readAll(node: CacheNode, lanes = this.scene.lanes > 1 ? this.scene.lanes : 64): Promise<number> {
+    const { keys } = this
     return drive({
-      lanes: scene.lanes > 1 ? scene.lanes : 64,
+      lanes,
       until: { count: keys.length },
       call: (id) => node.read(keys[id]),
       accept: (row, id) => row?.id === id,

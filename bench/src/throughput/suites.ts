@@ -4,7 +4,7 @@ import { firstCalls } from './first-calls.ts'
 import { withRowTags, withStaleValues } from './proofs.ts'
 import { afterWarming, hits, inBatches, misses, peeking, rejections } from './reads.ts'
 import type { Scene, Script } from './stage.ts'
-import { expiries, invalidations, mixed, sets, transactions } from './writes.ts'
+import { batchInvalidations, expiries, invalidations, mixed, sets, transactions } from './writes.ts'
 
 /** One row of a table. */
 export interface Workload extends Scene {
@@ -68,6 +68,7 @@ const beside = (title: string, plan: Plan, changes?: Partial<Plan>): Workload =>
 const alone = (title: string, plan: Plan, changes?: Partial<Plan>): Workload =>
   beside(title, plan, { ...changes, peers: [] })
 
+const LONE: Partial<Plan> = { keys: 1000, lanes: 1 }
 const BATCHED: Partial<Plan> = { feature: 'batched' }
 const EXPIRE: Plan = { ...SET, script: withStaleValues(expiries), feature: 'expire' }
 const FEW_PARTS: Plan = { ...L2, keys: 10_000, size: 3 }
@@ -86,11 +87,22 @@ const BREADTH: Record<string, Workload> = {
   peek: beside('`peek`', L1, { script: hits('l1', peeking) }),
   get: beside('`get`, L1', L1, { feature: 'get' }),
   'get-l2': beside('`get`, L2', L2, { feature: 'get' }),
+  'batch-l1': beside('Batches of 100 from L1, in keys', L1, { script: hits('l1', inBatches(100)) }),
+  'batch-miss': beside('Batches of 100 misses, in keys', MISS, { feature: 'many', size: 100, lanes: 1 }),
+  'miss-serial': beside('Miss, one at a time', MISS, LONE),
+  'set-serial': beside('`set`, one at a time', SET, LONE),
+  'invalidate-serial': beside('`invalidate`, one at a time', INVALIDATE, LONE),
+  'invalidate-100': beside('`invalidate` of 100 keys, in keys', SET, {
+    script: batchInvalidations,
+    size: 100,
+    lanes: 1,
+  }),
   update: alone('`update`', INVALIDATE, { feature: 'update' }),
   tags: beside("Namespace tags, L1 (the peer's groups)", L1, { feature: 'namespace tags' }),
   'tags-l2': beside('Namespace tags, L2', L2, { feature: 'namespace tags' }),
   'call-tags': beside('Per-call tags, L1', L1, { feature: 'call tags' }),
   'call-tags-l2': alone('Per-call tags, L2', L2, { feature: 'call tags' }),
+  'call-options': beside('Per-call durations, L1', L1, { feature: 'call options' }),
   dates: alone('Values with Dates, L1', L1, { dates: true }),
   'dates-l2': alone('Values with Dates, L2', L2, { dates: true }),
   wrap: alone('`wrap`, L1', L1, { feature: 'wrap' }),

@@ -91,13 +91,15 @@ export const invalidations = removals(
       writer.invalidate(keys[id]),
 )
 
-/** The same through a call of Tierline's own, which takes `scene.size` keys. */
+/** The same through a call that takes `scene.size` keys. */
 const inGroups = (remove: (node: TierlineNode, keys: Key[]) => Promise<unknown>): Script =>
   removals(
     (writer, { keys, scene: { size = 1 } }) =>
       (step) =>
         remove(writer as TierlineNode, keys.slice(step * size, (step + 1) * size)),
   )
+
+export const batchInvalidations = inGroups(({ invalidateMany }, keys) => invalidateMany?.(keys) as Promise<unknown>)
 
 export const expiries = inGroups(({ shops }, keys) => shops.expire(keys))
 
