@@ -20,6 +20,11 @@ describe('durations', () => {
     expect(() => readDuration('ttl', text)).toThrow(/'ttl'.*minutes or months/)
   })
 
+  test('text that one option accepted is still held to the limits of another', () => {
+    expect(readDuration('ttl', '7ms')).toBe(7)
+    expect(() => readDuration('rebuildEvery', '7ms', 100)).toThrow(/'rebuildEvery' must be at least 100 ms/)
+  })
+
   const JUNK = [
     '',
     's',

@@ -117,15 +117,44 @@ export class Reads {
 
   /** The hit that needs no allocation. It answers nothing that the full read path would not. */
   private hit(key: Key): Entry | undefined {
-    if (!this.isPlain || this.events.wantsReads || this.modeSwitch.isDiverted) return undefined
-    const entry = typeof key === 'string' || Number.isFinite(key) ? this.l1.peek(key as string | number) : undefined
-    if (entry === undefined) return undefined
+    const entry = this.hasPlainHits ? this.entryOf(key) : undefined
+    if (entry === undefined || !this.isReady(entry, now()) || this.scopes.current) return undefined
+    this.countHit(entry)
+    return entry
+  }
+
+  /** The same for a batch, if every key is such a hit. */
+  private hitAll(keys: readonly Key[]): Map<Key, unknown> | undefined {
+    if (!this.hasPlainHits || this.scopes.current) return undefined
     const at = now()
-    if (at >= entry.hitUntil || isPacked(entry)) return undefined
-    if (!this.keyspace.freshness.trusts(entry, at) || this.scopes.current) return undefined
+    const entries: Entry[] = []
+    for (const key of keys) {
+      const entry = this.entryOf(key)
+      if (entry === undefined || !this.isReady(entry, at)) return undefined
+      entries.push(entry)
+    }
+    // Before any is read, since the `decode` of a class could take entries out of L1.
+    for (const entry of entries) this.countHit(entry)
+    const values = new Map<Key, unknown>()
+    for (let i = 0; i < keys.length; i++) values.set(keys[i], entries[i].read())
+    return values
+  }
+
+  private get hasPlainHits(): boolean {
+    return this.isPlain && !this.events.wantsReads && !this.modeSwitch.isDiverted
+  }
+
+  private entryOf(key: Key): Entry | undefined {
+    return typeof key === 'string' || Number.isFinite(key) ? this.l1.peek(key as string | number) : undefined
+  }
+
+  private isReady(entry: Entry, at: number): boolean {
+    return at < entry.hitUntil && !isPacked(entry) && this.keyspace.freshness.trusts(entry, at)
+  }
+
+  private countHit(entry: Entry): void {
     this.l1.touch(entry)
     this.keyspace.counters.countL1Hit()
-    return entry
   }
 
   private get isSteered(): boolean {
@@ -144,6 +173,8 @@ export class Reads {
   }
 
   private many(config: EntryConfig, keys: readonly Key[], loader: AnyLoader | undefined): Promise<Map<Key, unknown>> {
+    const hits = isPlain(config) ? this.hitAll(keys) : undefined
+    if (hits !== undefined) return Promise.resolve(hits)
     const run = (reader: Reader, steered: EntryConfig) => readMany(reader, this.source, steered, keys, loader)
     return this.isSteered ? this.steering.read(config, loader, true, run) : run(this.reader, config)
   }

@@ -1,7 +1,7 @@
 import { checkOptionNames, DAY_MS, invalidOption, readDuration, TierlineError } from '@tierline/invalidation-bus/shared'
 import type { ReadOptions, TagFunction } from '../types/options.ts'
 import type { Key } from '../types/values.ts'
-import { listOf, readDistinctKey } from './keys.ts'
+import { distinct, listOf, readDistinctKey } from './keys.ts'
 import { tagName } from './names.ts'
 
 /** What an unlimited life and an unlimited stale window come to, so that Redis drops what nobody uses. */
@@ -118,9 +118,10 @@ export function withTags(names: readonly string[], tags: Iterable<string>): stri
     )
   }
   const given: readonly string[] = Array.isArray(tags) ? tags : listOf(tags, 'an array of tags')
-  const added = new Array<string>(given.length)
-  for (let i = 0; i < given.length; i++) added[i] = tagName(readDistinctKey(given[i], 'tag'))
-  const all = names.length === 0 && added.length < 2 ? added : [...new Set([...names, ...added])]
+  const joined = new Array<string>(names.length + given.length)
+  for (let i = 0; i < names.length; i++) joined[i] = names[i]
+  for (let i = 0; i < given.length; i++) joined[names.length + i] = tagName(readDistinctKey(given[i], 'tag'))
+  const all = joined.length < 2 ? joined : distinct(joined)
   if (all.length > MAX_TAGS) {
     throw invalidOption('tags', all.length, `at most ${MAX_TAGS} for an entry (in a batch, use tags: (row) => […])`)
   }

@@ -5,6 +5,9 @@ const MAX_KEY_BYTES = 4096
 /** What `String` and template literals make of an object that has no text of its own. */
 const OBJECT_TEXT = /\[object [A-Z]\w*\]/
 const OBJECT_START = '[object '
+const IN_PART = /[%:[/]/g
+/** Comparing this many texts with each other is cheaper than hashing them. */
+const FEW_TEXTS = 8
 
 const invalid = (message: string): TierlineError => new TierlineError('INVALID_KEY', message)
 
@@ -35,7 +38,13 @@ export function readDistinctKey(key: unknown, what = 'key'): string {
 /** One key or many, each once. */
 export function readKeys(keyOrKeys: unknown, what = 'key', read = readDistinctKey): string[] {
   if (!isCollection(keyOrKeys)) return [read(keyOrKeys, what)]
-  return [...new Set(Array.from(keyOrKeys, (key) => read(key, what)))]
+  return distinct([...keyOrKeys].map((key) => read(key, what)))
+}
+
+/** Each text once, in order. It may return the list itself. */
+export function distinct(texts: string[]): string[] {
+  const isPlainlySo = texts.length <= FEW_TEXTS && texts.every((text, index) => texts.indexOf(text) === index)
+  return isPlainlySo ? texts : [...new Set(texts)]
 }
 
 export function listOf<T = Key>(items: Iterable<T>, expected: string): T[] {
@@ -52,8 +61,16 @@ export function listOf<T = Key>(items: Iterable<T>, expected: string): T[] {
  */
 export function key(...parts: readonly Key[]): string {
   if (parts.length === 0) throw invalid('key() needs at least one part.')
-  const texts = parts.map((part) => (part === '' ? '%' : readKey(part, 'part of a key').replace(/[%:[/]/g, percent)))
-  return readKey(texts.join(':'))
+  let text = partText(parts[0])
+  for (let i = 1; i < parts.length; i++) text += `:${partText(parts[i])}`
+  return readKey(text)
+}
+
+function partText(part: Key): string {
+  if (part === '') return '%'
+  const text = readKey(part, 'part of a key')
+  // Looking first is several times cheaper than a `replace` that finds nothing.
+  return text.search(IN_PART) < 0 ? text : text.replace(IN_PART, percent)
 }
 
 const percent = (character: string): string => `%${character.charCodeAt(0).toString(16).toUpperCase()}`

@@ -21,6 +21,24 @@ export function batches(test: FleetTest) {
     expect(loader.mock.calls[0][0].toSorted()).toEqual([1, 9, 'x'])
   })
 
+  test('a batch that L1 holds whole is answered as asked, and counted once', async ({ fleet }) => {
+    const cache = await fleet.node()
+    const row = (key: Key) => ({ key: String(key), at: new Date(1) })
+    const loader = vi.fn((keys: Key[]) => new Map(keys.map((key) => [key, row(key)])))
+    await cache.getOrLoadMany([1], loader, { tags: ['first'] })
+    await cache.getOrLoadMany([2, 'x'], loader)
+    const asked = ['x', '2', 2, 1]
+    const hits = await cache.getOrLoadMany(asked, noLoad)
+    expect([[...hits], cache.stats().l1Hits]).toEqual([asked.map((key) => [key, row(key)]), 4])
+    ;(hits.get(1) as { at: Date }).at.setTime(9)
+    expect((await cache.getMany([1])).get(1)).toEqual(row(1))
+    expect(Object.isFrozen((await cache.getOrLoadMany([1], noLoad, { copy: true })).get(1))).toBe(false)
+
+    await cache.invalidateTag('first')
+    await cache.getOrLoadMany(asked, loader)
+    expect([loader.mock.lastCall?.[0], cache.stats().l1Hits]).toEqual([[1], 9])
+  })
+
   test('the loader gets its keys in the order asked', async ({ fleet }) => {
     const loader = vi.fn(each('v'))
     await (await fleet.node()).getOrLoadMany(range(200), loader)

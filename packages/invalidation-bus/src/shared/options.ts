@@ -1,6 +1,7 @@
 import { inspect } from 'node:util'
 import bytes from 'bytes'
 import { distance } from 'fastest-levenshtein'
+import { LRUCache } from 'lru-cache'
 import ms, { type StringValue } from 'ms'
 import { TierlineError } from './errors.ts'
 import { DAY_MS } from './time.ts'
@@ -16,6 +17,8 @@ const BARE_NUMBER = new RegExp(`^(?:${AMOUNT}|Infinity)$`)
 /** `bytes` would take the leading digits of anything else. */
 const SIZE = new RegExp(`^${AMOUNT} *(?:[kmgt]?b)$`, 'i')
 const MAX_TEXT_LENGTH = 100
+/** A call's options are read on each hit too, and parsing a duration costs twice as much as the hit. */
+const parsedDurations = new LRUCache<string, number>({ max: 256 })
 
 export function invalidOption(name: string, value: unknown, expected: string): TierlineError {
   const shown = inspect(value, {
@@ -28,14 +31,22 @@ export function invalidOption(name: string, value: unknown, expected: string): T
 }
 
 export function readDuration(name: string, value: unknown, least = 0, most = Number.POSITIVE_INFINITY): number {
-  if (typeof value === 'string' && /[\d\s]M(?![a-zA-Z])/.test(value))
-    throw invalidOption(name, value, "unambiguous: 'M' could be minutes or months, so write 'min' or a number of days")
-  const duration = readNumber(value, parseDuration)
+  const duration = typeof value === 'string' ? readDurationText(name, value) : readNumber(value, parseDuration)
   if (Number.isNaN(duration))
     throw invalidOption(name, value, "a number of milliseconds, or text with units such as '30s', '1h30m' or '2 days'")
   if (duration < least)
     throw invalidOption(name, value, `at least ${least} ms (a number counts milliseconds; write '30s' for seconds)`)
   if (duration > most) throw invalidOption(name, value, `at most ${most} ms`)
+  return duration
+}
+
+function readDurationText(name: string, text: string): number {
+  const known = parsedDurations.get(text)
+  if (known !== undefined) return known
+  if (/[\d\s]M(?![a-zA-Z])/.test(text))
+    throw invalidOption(name, text, "unambiguous: 'M' could be minutes or months, so write 'min' or a number of days")
+  const duration = readNumber(text, parseDuration)
+  if (!Number.isNaN(duration)) parsedDurations.set(text, duration)
   return duration
 }
 
