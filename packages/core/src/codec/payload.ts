@@ -14,7 +14,6 @@ import type { Tape } from './tape.ts'
 
 const HEADER_BYTES = 12
 const SCRATCH_BYTES = 64 * 1024
-const MAX_GUESSES = 64
 
 /** A buffer with a view of it. msgpackr makes a DataView for each buffer that has none by this name. */
 type Viewed = Buffer & { dataView: DataView }
@@ -29,8 +28,6 @@ export class Payloads {
   private readonly unpackr = new Unpackr({ useRecords: false, copyBuffers: true, structuredClone: false })
   private output: Viewed | undefined = undefined
   private input: Viewed | undefined = undefined
-  /** The next payload most likely has the shapes of the last one. */
-  private lastShapes: Shape[] = []
 
   constructor(private readonly shapes: ShapeTable) {}
 
@@ -93,20 +90,13 @@ export class Payloads {
   }
 
   private readShapes(input: Viewed, start: number, end: number): readonly Shape[] {
-    let shapes = this.lastShapes
-    let index = 0
-    for (let at = start; at < end; index++) {
+    const shapes: Shape[] = []
+    for (let at = start; at < end; ) {
       const count = input.dataView.getUint32(at, true)
       if (at + 4 + count * 4 > end) throw malformed('a shape is cut short')
-      const shape = this.shapes.read(input, at + 4, count, shapes[index])
-      if (shape !== shapes[index]) {
-        if (shapes === this.lastShapes) shapes = shapes.slice(0, index)
-        shapes.push(shape)
-      }
+      shapes.push(this.shapes.read(input, at + 4, count))
       at += 4 + count * 4
     }
-    if (index < shapes.length) shapes = shapes.slice(0, index)
-    if (index <= MAX_GUESSES) this.lastShapes = shapes
     return shapes
   }
 }

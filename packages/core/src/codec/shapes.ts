@@ -17,6 +17,7 @@ import type { RecordKind, TypeRegistry } from './types.ts'
 /** Objects with longer names than this are dictionaries, and get no shape. */
 const MAX_KEY_LENGTH = 128
 const MAX_RECENT = 16
+const SAMPLE_EVERY = 4
 /** Roughly the most heap that the known shapes may take. */
 const MAX_TABLE_BYTES = 4 * 2 ** 20
 /**
@@ -80,10 +81,15 @@ export class Shape {
 export class ShapeTable {
   /** By last key, a few shapes of `byText`. Comparing keys with theirs is much cheaper than making the text. */
   private readonly recent = new Map<string | undefined, Shape[]>()
+  /** By a sample of their stored words, shapes of `byText`. Comparing words is much cheaper than decoding the text. */
+  private readonly bySample = new Map<number, Shape>()
   private readonly byText = new LRUCache<string, Shape>({
     maxSize: MAX_TABLE_BYTES,
     sizeCalculation: heapOf,
-    dispose: ({ keys }) => this.recent.delete(keys.at(-1)),
+    dispose: ({ keys }) => {
+      this.recent.delete(keys.at(-1))
+      this.bySample.clear()
+    },
   })
 
   private newcomers = 0
@@ -109,12 +115,18 @@ export class ShapeTable {
     return shape
   }
 
-  /** The shape stored in `count` words at `start`. A right `guess` saves the look-up. */
-  read(bytes: Buffer & { dataView: DataView }, start: number, count: number, guess: Shape | undefined): Shape {
+  /** The shape stored in `count` words at `start`. */
+  read(bytes: Buffer & { dataView: DataView }, start: number, count: number): Shape {
+    const sample = sampleOf(bytes.dataView, start, count)
+    const guess = this.bySample.get(sample)
     if (guess?.byteLength === count * 4 && sameWords(guess.words, bytes.dataView, start)) return guess
     const text = bytes.toString('utf8', start, start + count * 4)
-    const known = this.byText.get(text)
-    if (known !== undefined) return known
+    const shape = this.byText.get(text) ?? this.parse(text)
+    if (shape.isKept) this.bySample.set(sample, shape)
+    return shape
+  }
+
+  private parse(text: string): Shape {
     const parsed: unknown = JSON.parse(text)
     if (!Array.isArray(parsed)) throw malformed('a shape is not a list')
     const keys = parsed.slice(1)
@@ -150,6 +162,12 @@ export function fitsShape(keys: readonly unknown[]): keys is string[] {
     keys.length <= MAX_KEYS &&
     keys.every((key) => typeof key === 'string' && key.length <= MAX_KEY_LENGTH && !startsWithDigit(key))
   )
+}
+
+function sampleOf(view: DataView, start: number, count: number): number {
+  let sample = count
+  for (let i = count - 1; i > 0; i -= SAMPLE_EVERY) sample = Math.imul(sample, 31) ^ view.getInt32(start + i * 4, true)
+  return sample
 }
 
 function sameKeys(a: readonly string[], b: readonly string[]): boolean {
