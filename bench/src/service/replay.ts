@@ -33,6 +33,7 @@ export interface Outcome {
   perSecond: number
   queries: number
   waitMs: number
+  cpuMs: number
   roundTripMs: number
   queryMs: number
 }
@@ -117,6 +118,7 @@ export function replay(entrant: EntrantName, visits: Visit[], options: ReplayOpt
       perSecond: (visits.length / ms) * 1000,
       queries,
       waitMs: total('waitMs') / visits.length,
+      cpuMs: total('cpuMs') / visits.length,
       roundTripMs,
       queryMs: total('queryMs') / queries,
     }

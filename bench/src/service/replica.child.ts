@@ -19,13 +19,16 @@ export interface Tally {
   queryMs: number
   /** Time in the cache's calls, less the time that the database was working on the same key. */
   waitMs: number
+  /** Of the whole process, its HTTP server and V8's background threads included. */
+  cpuMs: number
 }
 
 const QUERY_MS = 2
 const templates = makeRows(1000)
 const clock = new QueryClock()
-const nothing = (): Tally => ({ queries: 0, queryMs: 0, waitMs: 0 })
+const nothing = (): Tally => ({ queries: 0, queryMs: 0, waitMs: 0, cpuMs: 0 })
 let tally = nothing()
+let cpuBefore = process.cpuUsage()
 
 async function load(key: Key): Promise<Row> {
   const start = performance.now()
@@ -65,7 +68,9 @@ serve({
     return (server.address() as AddressInfo).port
   },
   takeTally() {
-    const taken = tally
+    const { user, system } = process.cpuUsage(cpuBefore)
+    const taken = { ...tally, cpuMs: (user + system) / 1000 }
+    cpuBefore = process.cpuUsage()
     tally = nothing()
     return taken
   },

@@ -36,6 +36,7 @@ function outcomeTable(outcomes: Outcome[]): string {
       row('Requests a second', 'perSecond', whole),
       row('Database queries', 'queries', whole),
       row('Waiting on Redis, ms a request', 'waitMs'),
+      row("The replicas' CPU, ms a request", 'cpuMs'),
       row('Round trip to Redis as measured, ms', 'roundTripMs'),
       row('Query as measured, ms', 'queryMs'),
     ],
