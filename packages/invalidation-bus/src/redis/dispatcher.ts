@@ -39,7 +39,7 @@ const OVERLOADED = new Error('more is asked of Redis than its link carries')
 export class Dispatcher<Context extends { receivedAt: number }> {
   private laneCount = 0
   /** Only the lanes that got an item in this tick, since a node may have one for each of thousands of namespaces. */
-  private usedLanes: { readonly order: number; endTick(): void }[] = []
+  private readonly usedLanes: { readonly order: number; endTick(): void }[] = []
   private isScheduled = false
   private unanswered = 0
   /** The operations whose calls have `replyBytes`. */
@@ -106,10 +106,10 @@ export class Dispatcher<Context extends { receivedAt: number }> {
 
   private readonly flushAll = (): void => {
     this.isScheduled = false
-    const lanes = this.usedLanes
-    this.usedLanes = []
-    if (lanes.length > 1) lanes.sort((a, b) => a.order - b.order)
-    for (const lane of lanes) lane.endTick()
+    const { usedLanes } = this
+    if (usedLanes.length > 1) usedLanes.sort((a, b) => a.order - b.order)
+    // Those that come to be used meanwhile wait for the next tick.
+    for (let left = usedLanes.length; left > 0; left--) usedLanes.shift()?.endTick()
     this.pump()
   }
 
