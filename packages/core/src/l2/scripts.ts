@@ -142,7 +142,24 @@ export type Settlement = 'fill' | 'renew' | 'release' | 'discard' | 'remove'
  * Ends or renews leases, each only if its key still holds it. ARGV starts with the time, the channel, this node's id
  * and the size of the key prefix. Then come a `Settlement`, a record and its life for each key.
  */
-export const SETTLE = new Script(`${NOW_FROM_CALLER} ${RECORDS}
+export const SETTLE = new Script(`
+  local reply, texts, isTouched = {}, redis.call('MGET', unpack(KEYS)), {}
+
+  -- The usual case needs no parsing: the key holds nothing but the lease, and nobody waits for it.
+  local function fillOnlyLease(i)
+    local key, text, record = KEYS[i], texts[i], ARGV[3 + 3 * i]
+    if ARGV[2 + 3 * i] ~= 'fill' or isTouched[key] or not text or #text < ${LAYOUT.headerBytes} then return nil end
+    local _, kind, wanted, size = struct.unpack('<HBBI4', text)
+    if kind ~= ${LEASE} or wanted ~= 0 or size ~= #text or text:sub(${LAYOUT.identity}) ~= record:sub(${LAYOUT.identity}) then return nil end
+    isTouched[key] = true
+    return redis.pcall('SET', key, record, 'PX', ARGV[4 + 3 * i]).ok and ${DONE}
+  end
+
+  -- Most calls end here. Defining all that follows would add a third to the time of a lone fill.
+  while #reply < #KEYS and fillOnlyLease(#reply + 1) do reply[#reply + 1] = ${DONE} end
+  if #reply == #KEYS then return reply end
+
+  ${NOW_FROM_CALLER} ${RECORDS}
   local channel, node, prefixSize = ARGV[2], ARGV[3], ARGV[4]
   local notes = {${FILLED} = {}, ${RELEASED} = {}}
   local function note(topic, key) table.insert(notes[topic], key:sub(prefixSize + 1)) end
@@ -182,19 +199,9 @@ export const SETTLE = new Script(`${NOW_FROM_CALLER} ${RECORDS}
     return actions[action](key, others, value, lease, record)
   end
 
-  -- The usual case needs no parsing: the key holds nothing but the lease, and nobody waits for it.
-  local function isOnlyLease(text, record)
-    if not text or #text < ${LAYOUT.headerBytes} then return false end
-    local _, kind, wanted, size = struct.unpack('<HBBI4', text)
-    return kind == ${LEASE} and wanted == 0 and size == #text and text:sub(${LAYOUT.identity}) == record:sub(${LAYOUT.identity})
-  end
-
-  local reply, texts, isTouched = {}, redis.call('MGET', unpack(KEYS)), {}
-  for i, key in ipairs(KEYS) do
-    local action, record, life = ARGV[2 + 3 * i], ARGV[3 + 3 * i], ARGV[4 + 3 * i]
-    local isUsual = action == 'fill' and not isTouched[key] and isOnlyLease(texts[i], record)
-    reply[i] = isUsual and redis.pcall('SET', key, record, 'PX', life).ok and ${DONE} or settle(key, action, record)
-    isTouched[key] = true
+  for i = #reply + 1, #KEYS do
+    reply[i] = fillOnlyLease(i) or settle(KEYS[i], ARGV[2 + 3 * i], ARGV[3 + 3 * i])
+    isTouched[KEYS[i]] = true
   end
   for topic, keys in pairs(notes) do
     if keys[1] then
