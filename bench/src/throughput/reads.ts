@@ -3,7 +3,7 @@ import { setImmediate } from 'node:timers/promises'
 import type { Key } from '@tierline/core'
 import { drive } from '../drive.ts'
 import type { CacheNode } from '../entrants/entrant.ts'
-import { keyOf, type Row } from '../records.ts'
+import { keyOf } from '../records.ts'
 import { expectTier, type Script, type Stage } from './stage.ts'
 
 /** Makes the timed part of a round, which resolves to the number of keys read. */
@@ -25,16 +25,21 @@ const singly: Reading = ({ keys, scene }, node) => {
   }
 }
 
+type Rows = Awaited<ReturnType<CacheNode['readMany']>>
+
+/** Whether the rows' ids add up to those of the batch with this index. */
+function isBatch(rows: Rows, index: number, size: number): boolean {
+  let sum = 0
+  for (const row of rows.values()) sum += row?.id ?? Number.NaN
+  return sum === size * (index * size + (size - 1) / 2)
+}
+
 /** Reads `size` keys a call. */
 export const inBatches =
   (size: number): Reading =>
   ({ keys, scene }, node) => {
     const batches = Array.from({ length: keys.length / size }, (_, at) => keys.slice(at * size, (at + 1) * size))
-    const accept = (rows: { values(): Iterable<Row | undefined> }, step: number): boolean => {
-      let sum = 0
-      for (const row of rows.values()) sum += row?.id ?? Number.NaN
-      return sum === size * ((step % batches.length) * size + (size - 1) / 2)
-    }
+    const accept = (rows: Rows, step: number): boolean => isBatch(rows, step % batches.length, size)
     const call = (step: number) => node.readMany(batches[step % batches.length])
     return async (ms) => size * (await drive({ lanes: scene.lanes, until: { ms }, call, accept }))
   }
@@ -84,7 +89,7 @@ export const afterWarming =
 /** Reads every key once, `scene.size` of them a call. */
 async function readAllInBatches({ keys, scene: { lanes, size = 1 } }: Stage, node: CacheNode): Promise<number> {
   const call = (step: number) => node.readMany(keys.slice(step * size, (step + 1) * size))
-  const accept = (rows: { values(): Iterable<Row | undefined> }) => [...rows.values()].filter(Boolean).length === size
+  const accept = (rows: Rows, step: number): boolean => isBatch(rows, step, size)
   return size * (await drive({ lanes, until: { count: keys.length / size }, call, accept }))
 }
 
