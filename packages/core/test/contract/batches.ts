@@ -39,6 +39,15 @@ export function batches(test: FleetTest) {
     expect([loader.mock.lastCall?.[0], cache.stats().l1Hits]).toEqual([[1], 9])
   })
 
+  test('a value that is built from a batch of L1 hits goes when one of them does', async ({ fleet }) => {
+    const cache = await fleet.node()
+    await cache.getOrLoadMany([1, 2], each('old'))
+    const build = async () => [...(await cache.getOrLoadMany([1, 2], each('new'))).values()]
+    expect(await cache.getOrLoad('page', build)).toEqual(['old', 'old'])
+    await cache.invalidate(2)
+    expect(await cache.getOrLoad('page', build)).toEqual(['old', 'new'])
+  })
+
   test('the loader gets its keys in the order asked', async ({ fleet }) => {
     const loader = vi.fn(each('v'))
     await (await fleet.node()).getOrLoadMany(range(200), loader)
