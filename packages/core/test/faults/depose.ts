@@ -28,18 +28,26 @@ export async function depose(sentinel: SentinelDeployment) {
   const earlierProofs = await proofs()
   const tell = (...words: string[]) =>
     Promise.all(sentinel.sentinels.map(({ client }) => client.call('SENTINEL', ...words)))
+  const allName = ({ port }: { port: number }) =>
+    waitFor(
+      async () => (await tell('GET-MASTER-ADDR-BY-NAME', sentinel.options.name)).every(([, named]) => +named === port),
+      { timeout: 30_000 },
+    )
   // Sentinel's own defaults. With the test's short periods, one that lags behind can undo the promotion.
   await tell('DEBUG', 'publish-period', '2000')
   await tell('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
   await primary.client.call('ACL', 'SETUSER', 'default', '-slaveof', '-replicaof')
   await waitFor(() => sentinel.sentinels[0].client.call('SENTINEL', 'FAILOVER', sentinel.options.name))
-  for (const { client } of sentinel.sentinels) {
-    const named = () => client.call('SENTINEL', 'GET-MASTER-ADDR-BY-NAME', sentinel.options.name)
-    await waitFor(async () => String(await named()).endsWith(`,${replica.port}`))
-  }
+  await allName(replica)
   return {
     /** Resolves once a node has proved that the new primary lacks nothing, within the time that Sentinel would leave. */
     handedOver: () => waitFor(async () => (await proofs()) > earlierProofs, { timeout: 8000 }),
+    /** Kills the successor, so that Sentinel goes back to the old primary, whose replication id stays. */
+    async reelect() {
+      await replica.kill()
+      await tell('SET', sentinel.options.name, 'down-after-milliseconds', '1000')
+      await allName(primary)
+    },
     async demote() {
       await primary.client.call('ACL', 'SETUSER', 'default', '+@all')
       await tell('DEBUG', 'publish-period', '200')

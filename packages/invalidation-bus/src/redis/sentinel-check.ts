@@ -48,6 +48,8 @@ export class SentinelCheck {
   private onAnswer = ignore
   /** Until when no other server can have been promoted for this one's silence. */
   certainUntil = NEVER
+  /** The latest `config-epoch` under which a Sentinel has named this server. */
+  term: number | undefined
 
   constructor(
     private readonly primary: Connection,
@@ -128,6 +130,7 @@ export class SentinelCheck {
   private async refresh(sentinel: Sentinel): Promise<void> {
     const answer = await this.ask(sentinel).catch((error) => void sentinel.connection?.close(error))
     sentinel.answer = answer
+    if (answer?.namesThisServer) this.term = Math.max(this.term ?? 0, answer.configEpoch)
     sentinel.asking = undefined
     this.review()
     if (this.isOutvoted) this.primary.close(new Error('the primary changed'))

@@ -6,6 +6,7 @@ import { type Deployment, type RedisServer, type ServerOptions, startMember, sta
 import { assemble, killAheadOfReplica, type LossyFailover, type Pair, replicating, SETTLING } from './replication.ts'
 
 const NAME = 'main'
+const QUORUM = 2
 
 export interface StartSentinelOptions extends ServerOptions {
   /** Milliseconds of silence after which the sentinels replace the primary. Default 1,000. */
@@ -45,7 +46,7 @@ export function startSentinel({
     const first = await register(startMember(member))
     const servers = [first, await register(startMember(member, `replicaof ${HOST} ${first.port}\n`))]
     await replicating(servers)
-    const config = `sentinel monitor ${NAME} ${HOST} ${first.port} 2
+    const config = `sentinel monitor ${NAME} ${HOST} ${first.port} ${QUORUM}
 sentinel down-after-milliseconds ${NAME} ${downAfter}
 sentinel failover-timeout ${NAME} 2000
 `
@@ -60,6 +61,8 @@ sentinel failover-timeout ${NAME} 2000
       }),
     )
 
+    const tellAll = (...words: (string | number)[]): Promise<unknown> =>
+      Promise.all(sentinels.filter((each) => each.responsive).map(({ client }) => client.call('SENTINEL', ...words)))
     async function namedBy(sentinel: RedisServer): Promise<RedisServer> {
       const [, port] = (await sentinel.client.call('SENTINEL', 'GET-MASTER-ADDR-BY-NAME', NAME)) as string[]
       return servers.find((server) => server.port === Number(port)) as RedisServer
@@ -101,9 +104,14 @@ sentinel failover-timeout ${NAME} 2000
       stop,
       async failover() {
         const { replica } = await settled()
+        // With the short periods, a sentinel that lags would demote the successor, or replace it for a short stall.
+        await tellAll('SET', NAME, 'quorum', sentinels.length + 1)
+        await tellAll('DEBUG', 'publish-period', 2000)
         await waitFor(() => sentinels[0].client.call('SENTINEL', 'FAILOVER', NAME), SETTLING)
         await promoted(replica)
+        await tellAll('DEBUG', 'publish-period', 200)
         await settled()
+        await tellAll('SET', NAME, 'quorum', QUORUM)
       },
       async lossyFailover({ during, rejoin = true } = {}) {
         const pair = await settled()

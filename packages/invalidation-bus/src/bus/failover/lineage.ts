@@ -3,6 +3,7 @@ import type { Connection } from '../../redis/connection.ts'
 import type { Info } from '../../redis/info.ts'
 import { ownKeyOf, PrimaryEpoch } from '../link/primary-epoch.ts'
 import { readMarks } from '../link/rollback-guard.ts'
+import { readReelection } from './reelection.ts'
 
 export const LINEAGE = 'lineage'
 
@@ -18,7 +19,9 @@ export async function readEpoch(
   hashTag: string,
 ): Promise<PrimaryEpoch> {
   const recorded = connection.isOpaque ? { ...(await readMarks(connection)), beganAt: 0 } : undefined
-  const epoch = new PrimaryEpoch(info, options, recorded)
+  const reelectedIn =
+    recorded || info.cluster_enabled === '1' ? 0 : await readReelection(connection, new PrimaryEpoch(info, options))
+  const epoch = new PrimaryEpoch(info, options, recorded, reelectedIn)
   epoch.ancestors = (await readLineage(connection, ownKeyOf(epoch, hashTag, LINEAGE))) ?? []
   return epoch
 }

@@ -12,6 +12,7 @@ import { EVERYTHING, type SlotOwnership } from '../../redis/slot-ownership.ts'
 import { describeAddress } from '../../redis/source.ts'
 import { ignore } from '../../shared/errors.ts'
 import { afterSilence, now } from '../../shared/time.ts'
+import { ReelectionCheck, readReelection } from '../failover/reelection.ts'
 import { encodeMessage, type Message } from '../messages.ts'
 import { type BusSettings, inboxChannel, shardChannel } from '../settings.ts'
 import type { StrongLease } from '../strong/strong-lease.ts'
@@ -73,6 +74,7 @@ export class Link {
   private readonly dialer: Dialer
   private readonly timer: NodeJS.Timeout
   private sentinelCheck: SentinelCheck | undefined
+  private reelectionCheck: ReelectionCheck | undefined
   private guard: RollbackGuard | undefined
   private strongList: { key: string | undefined; createdAt: number } | undefined
   private isBeating = false
@@ -256,7 +258,10 @@ export class Link {
     if (connection.isClosed) return
     this.connection = connection
     this.heartbeats = new Heartbeats(connection, this.settings, this.clock)
-    if (this.options.sentinels) this.sentinelCheck = new SentinelCheck(connection, this.options, this.settings)
+    if (this.options.sentinels) {
+      this.sentinelCheck = new SentinelCheck(connection, this.options, this.settings)
+      this.reelectionCheck = new ReelectionCheck(connection, this.epoch)
+    }
     connection.listener.replied = () => this.pump()
     connection.listener.silent = (error) => {
       this.queue.set('down', error)
@@ -268,7 +273,11 @@ export class Link {
   private async recognise(connection: Connection, info: Info): Promise<void> {
     const { options, guard } = this
     const recorded = guard && { generation: guard.generation, beganAt: guard.beganAt }
-    const epoch = new PrimaryEpoch(info, options.sentinels ? connection.directOptions : options, recorded)
+    const address = options.sentinels ? connection.directOptions : options
+    const first = new PrimaryEpoch(info, address, recorded)
+    const epoch = options.sentinels
+      ? new PrimaryEpoch(info, address, recorded, await readReelection(connection, first))
+      : first
     if (epoch.generation === this.epoch?.generation) return
     const previous = this.epoch
     this.subscriptions.end('the primary changed')
@@ -294,6 +303,9 @@ export class Link {
     if (beat.replication) await this.checkIdentity(connection, epoch, beat.replication, beat.sentAt)
     if (connection.isClosed) return
     if (beat.refusal) throw beat.refusal
+    if (this.reelectionCheck && (await this.reelectionCheck.hasEnded(this.sentinelCheck?.term)))
+      connection.close(new Error('the primary was re-elected'))
+    if (connection.isClosed) return
 
     this.answeredAt = beat.sentAt
     this.backlog.allowanceMs = connection.roundTrip.allowanceMs
