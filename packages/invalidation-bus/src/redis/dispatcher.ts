@@ -22,7 +22,8 @@ export interface Operation<T extends Item, Context> {
   fail(items: readonly T[], error: Error, context?: Context): void
 }
 
-export type Lane<T> = (item: T) => void
+/** With `hasMore`, the next item is ready, so sending a small chunk first would gain nothing. */
+export type Lane<T> = (item: T, hasMore?: boolean) => void
 
 /** A tick's first chunk is small, so that Redis works while this process fills the next. Later ones save system calls. */
 const FIRST_CHUNK_ITEMS = 32
@@ -72,13 +73,13 @@ export class Dispatcher<Context extends { receivedAt: number }> {
       flush()
     }
     const used = { order: this.laneCount++, endTick }
-    return (item) => {
+    return (item, hasMore) => {
       if (this.mustRefuse(operation, item)) return operation.fail([item], OVERLOADED)
       if (items.length > 0 && operation.canShare?.(items[0], item) === false) flush()
       bytes += item.size ?? 0
       if (itemsInTick === 0) this.usedLanes.push(used)
       const isGathering = ++itemsInTick > GATHER_AFTER_ITEMS && this.topology.discovery !== undefined
-      if ((items.push(item) >= limit || bytes >= CHUNK_BYTES) && !isGathering) {
+      if ((items.push(item) >= (hasMore ? CHUNK_ITEMS : limit) || bytes >= CHUNK_BYTES) && !isGathering) {
         limit = CHUNK_ITEMS
         flush()
         this.pump()

@@ -82,8 +82,8 @@ export class ChangeWriter {
     })
   }
 
-  write(change: Change, outcome: Outcome): void {
-    this.lane(new Order(change, outcome))
+  write(changes: readonly Change[], outcome: Outcome): void {
+    for (let i = 0; i < changes.length; i++) this.lane(new Order(changes[i], outcome), i < changes.length - 1)
   }
 
   private encode(orders: readonly Order[], context: CallContext): Call {

@@ -53,8 +53,7 @@ export class Invalidator {
       return
     }
     this.inFlight++
-    const call = new WriteCall(this, changes.length, done)
-    for (const change of changes) this.writer.write(change, call)
+    this.writer.write(changes, new WriteCall(this, changes.length, done))
   }
 
   /** Deletes keys on the bus's own account. */
@@ -91,7 +90,7 @@ export class Invalidator {
     for (const [name, entry] of this.entries) {
       if (entry.isRetrying || !isReachable(name)) continue
       entry.isRetrying = true
-      this.writer.write(this.deletion(name), {
+      this.writer.write([this.deletion(name)], {
         failed: () => {
           entry.isRetrying = false
         },
