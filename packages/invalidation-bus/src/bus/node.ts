@@ -205,11 +205,8 @@ export class BusNode {
     const { epoch, slots } = link
     this.isOpaque = connection.isOpaque
     epoch.ancestors = await findAncestors(link, connection, this.replayLog.parentOf(epoch), this.settings)
-    // A server that the address leads back to lacks what any node wrote meanwhile. A Sentinel may merely lag, and its terms tell.
-    const { cluster, options } = this.settings.source
-    const isReturn = !cluster && !options.sentinels && this.replayLog.isReturnTo(epoch)
     const atRisk = this.replayLog.atRiskUnder(epoch)
-    if ((isReturn || atRisk === undefined) && slots.hasSlots) this.invalidator.addEverythingPending()
+    if (atRisk === undefined && slots.hasSlots) this.invalidator.addEverythingPending()
     for (const name of atRisk ?? []) if (this.linkFor(name) === link) this.invalidator.addPending(name)
   }
 

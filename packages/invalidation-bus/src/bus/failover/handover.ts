@@ -11,8 +11,8 @@ import type { BusSettings } from '../settings.ts'
 import { readBooking, SCHEDULE_KEY } from '../writes/delete-schedule.ts'
 import { deleteCall } from '../writes/scripts.ts'
 import { LINEAGE, readLineage } from './lineage.ts'
-import { readReelection } from './reelection.ts'
 import { keysOf } from './replay-log.ts'
+import { readRewinds } from './rewinds.ts'
 
 const PROOF_WITHIN_MS = 2000
 /** A dead primary must not keep its successor out of use for long. */
@@ -63,9 +63,8 @@ export async function findAncestors(
 
 async function prove(link: Link, successor: Connection, parent: PrimaryEpoch, settings: BusSettings): Promise<boolean> {
   if (link.epoch.continues(parent)) return true
-  // This node may have missed a re-election of the old primary, which voided the epoch that it knows.
-  if (settings.source.options.sentinels && (await readReelection(successor, parent)) !== parent.reelectedIn)
-    return false
+  // This node may have missed a rewind of the old primary, which voided the epoch that it knows.
+  if (!settings.source.cluster && (await readRewinds(successor, parent.firstGeneration)) > parent.rewinds) return false
   const predecessor = new Connection(parent.address, settings.prefix, {
     timeoutMs: ANSWER_WITHIN_MS,
     giveUpMs: ANSWER_WITHIN_MS,

@@ -1,9 +1,9 @@
 import type { RedisOptions } from 'ioredis'
 import type { Connection } from '../../redis/connection.ts'
 import type { Info } from '../../redis/info.ts'
-import { ownKeyOf, PrimaryEpoch } from '../link/primary-epoch.ts'
+import { firstGenerationOf, ownKeyOf, PrimaryEpoch } from '../link/primary-epoch.ts'
 import { readMarks } from '../link/rollback-guard.ts'
-import { readReelection } from './reelection.ts'
+import { readRewinds } from './rewinds.ts'
 
 export const LINEAGE = 'lineage'
 
@@ -19,9 +19,8 @@ export async function readEpoch(
   hashTag: string,
 ): Promise<PrimaryEpoch> {
   const recorded = connection.isOpaque ? { ...(await readMarks(connection)), beganAt: 0 } : undefined
-  const reelectedIn =
-    recorded || info.cluster_enabled === '1' ? 0 : await readReelection(connection, new PrimaryEpoch(info, options))
-  const epoch = new PrimaryEpoch(info, options, recorded, reelectedIn)
+  const rewinds = recorded || info.cluster_enabled === '1' ? 0 : await readRewinds(connection, firstGenerationOf(info))
+  const epoch = new PrimaryEpoch(info, options, recorded, rewinds)
   epoch.ancestors = (await readLineage(connection, ownKeyOf(epoch, hashTag, LINEAGE))) ?? []
   return epoch
 }

@@ -34,11 +34,6 @@ export class ReplayLog {
     this.records.set(this.count++, { at: now(), generation, message })
   }
 
-  /** Whether this node has used the same generation before, and another since. */
-  isReturnTo({ generation }: PrimaryEpoch): boolean {
-    return this.epochs.some((known) => known.generation === generation)
-  }
-
   /** The epoch that this one continues or was promoted from, if this node knew it. */
   parentOf(epoch: PrimaryEpoch): PrimaryEpoch | undefined {
     return this.epochs.findLast(

@@ -12,12 +12,12 @@ import { EVERYTHING, type SlotOwnership } from '../../redis/slot-ownership.ts'
 import { describeAddress } from '../../redis/source.ts'
 import { ignore } from '../../shared/errors.ts'
 import { afterSilence, now } from '../../shared/time.ts'
-import { ReelectionCheck, readReelection } from '../failover/reelection.ts'
+import { Rewinds } from '../failover/rewinds.ts'
 import { encodeMessage, type Message } from '../messages.ts'
 import { type BusSettings, inboxChannel, shardChannel } from '../settings.ts'
 import type { StrongLease } from '../strong/strong-lease.ts'
 import { type Heartbeat, Heartbeats, isShortBeat } from './heartbeat.ts'
-import { journalKeyOf, ownKeyOf, PrimaryEpoch } from './primary-epoch.ts'
+import { firstGenerationOf, journalKeyOf, ownKeyOf, PrimaryEpoch, ROLL } from './primary-epoch.ts'
 import { RollbackGuard } from './rollback-guard.ts'
 import { Subscriber } from './subscriber.ts'
 import { NO_SUBSCRIPTION, type Subscription } from './subscription.ts'
@@ -72,9 +72,9 @@ export class Link {
   /** Those of the latest connection. */
   private heartbeats!: Heartbeats
   private readonly dialer: Dialer
+  private readonly rewinds = new Rewinds()
   private readonly timer: NodeJS.Timeout
   private sentinelCheck: SentinelCheck | undefined
-  private reelectionCheck: ReelectionCheck | undefined
   private guard: RollbackGuard | undefined
   private strongList: { key: string | undefined; createdAt: number } | undefined
   private isBeating = false
@@ -135,7 +135,7 @@ export class Link {
   }
 
   get strongListKey(): string | undefined {
-    return this.ownKey('roll')
+    return this.ownKey(ROLL)
   }
 
   /** Where writes are also logged, so that a successor can catch up. A Cluster's planned failover loses none. */
@@ -258,10 +258,7 @@ export class Link {
     if (connection.isClosed) return
     this.connection = connection
     this.heartbeats = new Heartbeats(connection, this.settings, this.clock)
-    if (this.options.sentinels) {
-      this.sentinelCheck = new SentinelCheck(connection, this.options, this.settings)
-      this.reelectionCheck = new ReelectionCheck(connection, this.epoch)
-    }
+    if (this.options.sentinels) this.sentinelCheck = new SentinelCheck(connection, this.options, this.settings)
     connection.listener.replied = () => this.pump()
     connection.listener.silent = (error) => {
       this.queue.set('down', error)
@@ -274,10 +271,7 @@ export class Link {
     const { options, guard } = this
     const recorded = guard && { generation: guard.generation, beganAt: guard.beganAt }
     const address = options.sentinels ? connection.directOptions : options
-    const first = new PrimaryEpoch(info, address, recorded)
-    const epoch = options.sentinels
-      ? new PrimaryEpoch(info, address, recorded, await readReelection(connection, first))
-      : first
+    const epoch = new PrimaryEpoch(info, address, recorded, this.rewinds.countOf(firstGenerationOf(info)))
     if (epoch.generation === this.epoch?.generation) return
     const previous = this.epoch
     this.subscriptions.end('the primary changed')
@@ -303,8 +297,8 @@ export class Link {
     if (beat.replication) await this.checkIdentity(connection, epoch, beat.replication, beat.sentAt)
     if (connection.isClosed) return
     if (beat.refusal) throw beat.refusal
-    if (this.reelectionCheck && (await this.reelectionCheck.hasEnded(this.sentinelCheck?.term)))
-      connection.close(new Error('the primary was re-elected'))
+    // A Cluster promotes only a replica of the last primary, and the guard watches an opaque server.
+    if (!settings.source.cluster && !guard) await this.checkRewinds(connection, epoch, beat)
     if (connection.isClosed) return
 
     this.answeredAt = beat.sentAt
@@ -331,6 +325,11 @@ export class Link {
     const { timeoutMs, giveUpMs } = this.settings.patience
     const withinMs = (this.queue.state === 'up' ? timeoutMs : giveUpMs) + connection.roundTrip.allowanceMs
     await this.sentinelCheck?.confirm(info, (offset) => epoch.lastTimeBefore(offset), withinMs)
+  }
+
+  private async checkRewinds(connection: Connection, epoch: PrimaryEpoch, { listCreatedAt }: Heartbeat): Promise<void> {
+    const hasEnded = await this.rewinds.hasEnded(epoch, { connection, term: this.sentinelCheck?.term, listCreatedAt })
+    if (hasEnded) connection.close(new Error('the primary lacks what another one took'))
   }
 
   /** A flush sends no message. It shows as a list of strong nodes other than the one that the last heartbeat saw. */

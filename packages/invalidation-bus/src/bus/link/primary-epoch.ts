@@ -9,22 +9,27 @@ const SEEN_WITHIN_MS = 3000
 
 export const JOURNAL_LIFE_MS = 60_000
 
+/** The list of strong nodes. */
+export const ROLL = 'roll'
+
+export const firstGenerationOf = (info: Info): number => fingerprint(`${info.run_id}${info.master_replid}`)
+
 export const journalKeyOf = (epoch: PrimaryEpoch): string => `${RESERVED}journal:${epoch.generation}`
 
 /** A key of the bus's own on one primary, for one generation. */
-export const ownKeyOf = (epoch: PrimaryEpoch, hashTag: string, purpose: string): string =>
+export const ownKeyOf = (epoch: { readonly generation: number }, hashTag: string, purpose: string): string =>
   `${RESERVED}${hashTag}${purpose}:${epoch.generation}`
 
 /**
  * One server's time as a primary. Redis draws a new replication id at each start and promotion, which are the moments
  * when it can go back in time. Data is stamped with the generation that it was written in, and another generation's
  * data is void unless that one is a proven ancestor. Nothing has to be stored or remembered for this to be safe,
- * except when Sentinel re-elects a server that it never demoted.
+ * except the rewinds that keep the replication id, which the nodes count.
  * An opaque server shows no such id. Its generation is `recorded` in Redis by the nodes, and has no ancestors.
  */
 export class PrimaryEpoch {
   readonly generation: number
-  /** The generation that the server had before any re-election. */
+  /** The generation that the server had before any rewind. */
   readonly firstGeneration: number
   readonly serverId: string
   readonly replicationId: string
@@ -41,15 +46,14 @@ export class PrimaryEpoch {
     info: Info,
     readonly address: RedisOptions,
     private readonly recorded?: { readonly generation: number; readonly beganAt: number },
-    /** Sentinel's term in which the server was re-elected under the same replication id, or 0. */
-    readonly reelectedIn = 0,
+    readonly rewinds = 0,
   ) {
     this.serverId = String(info.run_id)
     this.replicationId = String(recorded?.generation ?? info.master_replid)
-    this.firstGeneration = recorded?.generation ?? fingerprint(this.serverId + this.replicationId)
-    this.generation = reelectedIn ? fingerprint(`${this.firstGeneration}:${reelectedIn}`) : this.firstGeneration
+    this.firstGeneration = recorded?.generation ?? firstGenerationOf(info)
+    this.generation = rewinds > 0 ? fingerprint(`${this.firstGeneration}:${rewinds}`) : this.firstGeneration
     const offset = Number(info.second_repl_offset)
-    const hasParent = offset > 0 && !recorded && !reelectedIn
+    const hasParent = offset > 0 && !recorded && rewinds === 0
     this.parent = hasParent ? { replicationId: String(info.master_replid2), offset } : undefined
     this.isReplicated = info.repl_backlog_active === '1' && !recorded
     this.serverStartedAt = recorded?.beganAt ?? now() - (Number(info.uptime_in_seconds) + 1) * 1000
@@ -70,7 +74,7 @@ export class PrimaryEpoch {
    * Had the server been demoted and promoted since it was last seen, it would still show a parent.
    */
   continues(earlier: PrimaryEpoch): boolean {
-    if (this.recorded || earlier.recorded || this.reelectedIn) return false
+    if (this.recorded || earlier.recorded || this.rewinds > 0) return false
     const lastSeenAt = earlier.marks.at(-1)?.at ?? Number.NEGATIVE_INFINITY
     return this.serverId === earlier.serverId && this.parent === undefined && now() - lastSeenAt < SEEN_WITHIN_MS
   }

@@ -1,0 +1,145 @@
+import { once } from 'node:events'
+import { type AddressInfo, connect, createServer } from 'node:net'
+import { pipeline } from 'node:stream'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Cache } from '@tierline/core'
+import { type SentinelDeployment, startRedis, waitFor } from '@tierline/testkit'
+import { type Fleet, testOn } from '@tierline/testkit/fixture'
+import { describe, expect } from 'vitest'
+import { depose } from './depose.ts'
+import { healthy, LONG_TIMEOUT, MAX_STALENESS } from './support.ts'
+
+const test = testOn(undefined, LONG_TIMEOUT)
+
+/** Invalidates `key` on the present primary, from a writer that then leaves and so repeats nothing. */
+async function invalidateAndLeave(fleet: Fleet, options = {}) {
+  const writer = await fleet.node(options)
+  await writer.invalidate('key')
+  await writer.close()
+}
+
+/** Stores `key`, and has a successor alone take its invalidation. The old primary is never demoted. */
+async function failOver(fleet: Fleet, { withWitness }: { withWitness: boolean }) {
+  const sentinel = await fleet.sentinel()
+  const witness = await fleet.node()
+  await witness.set('key', 'old')
+  const pair = await sentinel.settled()
+  if (!withWitness) await witness.close()
+  const { handedOver, reelect } = await depose(sentinel)
+  if (withWitness) await follow(witness, handedOver)
+  await invalidateAndLeave(fleet)
+  return { sentinel, witness, reelect, ...pair }
+}
+
+/** Waits until the node writes to a new primary. */
+async function follow(witness: Cache, moved?: () => Promise<unknown>) {
+  await moved?.()
+  await waitFor(() => witness.set('other', 1).then(() => true), { timeout: 30_000 })
+  await healthy(witness)
+}
+
+async function expectNothingBack(fleet: Fleet, node: Cache, options = {}) {
+  const newcomer = await fleet.node(options)
+  expect(await newcomer.get('key')).toBeUndefined()
+  expect(await node.get('key')).toBeUndefined()
+  await node.set('shared', 1)
+  expect(await newcomer.get('shared')).toBe(1)
+}
+
+const tellAll = ({ sentinels }: SentinelDeployment, ...words: (string | number)[]) =>
+  Promise.all(sentinels.map(({ client }) => client.call('SENTINEL', ...words)))
+
+describe.concurrent('no value comes back when Sentinel', { timeout: 60_000 }, () => {
+  test('returns to a primary that it never demoted, though every node has restarted', async ({ fleet }) => {
+    const { reelect, primary } = await failOver(fleet, { withWitness: false })
+    const direct = await fleet.node({ redis: primary.url })
+    await reelect()
+    const node = await fleet.node()
+    await expectNothingBack(fleet, node)
+    await expectNothingBack(fleet, node, { redis: primary.url })
+    await waitFor(async () => (await direct.get('shared')) === 1, { message: 'a node without Sentinel to follow' })
+  })
+
+  test('does so, and the record of that is lost while a node reconnects', async ({ fleet }) => {
+    const { reelect, primary } = await failOver(fleet, { withWitness: false })
+    await reelect()
+    const node = await fleet.node()
+    const [record] = await primary.client.keys('*!bus:rewinds:*')
+    await primary.client.multi().del(record).call('CLIENT', 'KILL', 'TYPE', 'normal').exec()
+    await follow(node)
+    await expectNothingBack(fleet, node)
+  })
+
+  test('does so after a node has sealed its journal', async ({ fleet }) => {
+    const { witness, reelect } = await failOver(fleet, { withWitness: true })
+    await follow(witness, reelect)
+    await expectNothingBack(fleet, witness)
+  })
+
+  test('is pointed back at the old primary by hand, which resets its term', async ({ fleet }) => {
+    const { sentinel, witness, primary, replica } = await failOver(fleet, { withWitness: true })
+    await replica.kill()
+    await tellAll(sentinel, 'REMOVE', sentinel.options.name)
+    await tellAll(sentinel, 'MONITOR', sentinel.options.name, '127.0.0.1', primary.port, 2)
+    await follow(witness)
+    await expectNothingBack(fleet, witness)
+  })
+
+  test('promotes a replica that missed the last failover', async ({ fleet }) => {
+    const sentinel = await fleet.sentinel()
+    const { name } = sentinel.options
+    const pair = await sentinel.settled()
+    const args = ['--replicaof', '127.0.0.1', String(pair.primary.port), '--replica-priority', '0']
+    const laggard = await fleet.own(startRedis({ args }))
+    const witness = await fleet.node()
+    await witness.set('key', 'old')
+    await waitFor(async () => {
+      const reports = await tellAll(sentinel, 'REPLICAS', name)
+      return reports.every((report) => String(report).match(/master-link-status,ok/g)?.length === 2)
+    })
+    await waitFor(() => laggard.client.exists(fleet.entryKey('key')))
+    // Otherwise the witness would repeat, as a delete, what it wrote in its last heartbeat before the fork.
+    await sleep(MAX_STALENESS)
+    await laggard.client.config('SET', 'masterauth', 'wrong', 'masteruser', 'nobody')
+    await laggard.client.call('CLIENT', 'KILL', 'TYPE', 'master')
+    await follow(witness, (await depose({ ...sentinel, settled: async () => pair })).handedOver)
+    await invalidateAndLeave(fleet)
+
+    await laggard.client.config('SET', 'replica-priority', '1')
+    await waitFor(async () =>
+      (await tellAll(sentinel, 'REPLICAS', name)).every((each) => /priority,1,/.test(`${each}`)),
+    )
+    await pair.replica.kill()
+    await tellAll(sentinel, 'SET', name, 'down-after-milliseconds', 2000)
+    await follow(witness)
+    expect(await laggard.info('replication')).toMatchObject({ role: 'master' })
+    await expectNothingBack(fleet, witness)
+  })
+})
+
+test('no value comes back when an address moves to another server and back', async ({ fleet }) => {
+  const servers = await Promise.all([fleet.single(), fleet.single()])
+  let target = servers[0]
+  const address = createServer((socket) => pipeline(socket, connect(target.port, '127.0.0.1'), socket, () => {}))
+  await once(address.listen(0, '127.0.0.1'), 'listening')
+  fleet.defer(() => void address.close())
+  const redis = `redis://127.0.0.1:${(address.address() as AddressInfo).port}`
+  const witness = await fleet.node({ redis })
+  async function moveTo(server: typeof target) {
+    const left = target
+    target = server
+    await left.client.call('CLIENT', 'KILL', 'TYPE', 'normal')
+    await waitFor(async () => {
+      await witness.set('place', server.port)
+      return server.client.exists(fleet.entryKey('place'))
+    })
+    await left.client.del(fleet.entryKey('place'))
+    await healthy(witness)
+  }
+
+  await witness.set('key', 'old')
+  await moveTo(servers[1])
+  await invalidateAndLeave(fleet, { redis })
+  await moveTo(servers[0])
+  await expectNothingBack(fleet, witness, { redis })
+})
