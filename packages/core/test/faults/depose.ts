@@ -47,6 +47,7 @@ export async function depose(sentinel: SentinelDeployment) {
       await replica.kill()
       await tell('SET', sentinel.options.name, 'down-after-milliseconds', '1000')
       await allName(primary)
+      await tell('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
     },
     async demote() {
       await primary.client.call('ACL', 'SETUSER', 'default', '+@all')

@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { type AddressInfo, connect, createServer } from 'node:net'
 import { pipeline } from 'node:stream'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Cache } from '@tierline/core'
 import { type SentinelDeployment, startRedis, waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
@@ -49,7 +49,7 @@ async function expectNothingBack(fleet: Fleet, node: Cache, options = {}) {
 const tellAll = ({ sentinels }: SentinelDeployment, ...words: (string | number)[]) =>
   Promise.all(sentinels.map(({ client }) => client.call('SENTINEL', ...words)))
 
-describe.concurrent('no value comes back when Sentinel', { timeout: 60_000 }, () => {
+describe('no value comes back when Sentinel', { timeout: 60_000 }, () => {
   test('returns to a primary that it never demoted, though every node has restarted', async ({ fleet }) => {
     const { reelect, primary } = await failOver(fleet, { withWitness: false })
     const direct = await fleet.node({ redis: primary.url })
@@ -110,7 +110,7 @@ describe.concurrent('no value comes back when Sentinel', { timeout: 60_000 }, ()
       (await tellAll(sentinel, 'REPLICAS', name)).every((each) => /priority,1,/.test(`${each}`)),
     )
     await pair.replica.kill()
-    await tellAll(sentinel, 'SET', name, 'down-after-milliseconds', 2000)
+    await tellAll(sentinel, 'SET', name, 'down-after-milliseconds', 3000)
     await follow(witness)
     expect(await laggard.info('replication')).toMatchObject({ role: 'master' })
     await expectNothingBack(fleet, witness)
@@ -142,4 +142,51 @@ test('no value comes back when an address moves to another server and back', asy
   await invalidateAndLeave(fleet, { redis })
   await moveTo(servers[0])
   await expectNothingBack(fleet, witness, { redis })
+})
+
+describe('the record of rewinds', () => {
+  /** A server with one node, and the keys that a node would change on noticing a rewind. */
+  async function start(fleet: Fleet) {
+    const { client } = await fleet.single()
+    await fleet.node()
+    const [list] = await client.keys('*!bus:roll:*')
+    const record = list.replace('roll', 'rewinds')
+    return { client, record, rewind: () => client.multi().set(record, '1 -1', 'PX', 60_000).unlink(list).exec() }
+  }
+
+  test('does not fail the first write of a new process', async ({ fleet }) => {
+    await (await start(fleet)).rewind()
+    await fleet.create().set('key', 1)
+    expect(await (await fleet.node()).get('key')).toBe(1)
+  })
+
+  test('leaves a writer that has not followed yet waiting for a strong node that has', async ({ fleet }) => {
+    const { rewind } = await start(fleet)
+    const [strong, writer] = await Promise.all([fleet.proxied({ consistency: 'strong' }), fleet.proxied()])
+    const resumeWriter = writer.proxy.stall()
+    await rewind()
+    // After this long, a list of strong nodes counts as complete.
+    await sleep(2 * MAX_STALENESS)
+    await fleet.db.warm(strong.cache, 'key')
+    const resumeStrong = strong.proxy.stall()
+    fleet.db.commit('key')
+    const invalidated = writer.cache.invalidate('key')
+    await setImmediate()
+    resumeWriter()
+    // The writer may give up its connection to follow, and then repeats the delete.
+    await invalidated.catch(() => healthy(writer.cache))
+    expect(strong.cache.peek('key')).toBeUndefined()
+    resumeStrong()
+  })
+
+  test.for([
+    ['SET', '-3'],
+    ['SET', `${'9'.repeat(30)} 0`],
+    ['SADD', 'member'],
+  ])('counts as none after %s of %s', async ([command, value], { fleet }) => {
+    const { client, record } = await start(fleet)
+    await (await fleet.node()).set('key', 1)
+    await client.multi().call(command, record, value).pexpire(record, 60_000).exec()
+    expect(await (await fleet.node()).get('key')).toBe(1)
+  })
 })

@@ -62,9 +62,9 @@ export async function findAncestors(
 }
 
 async function prove(link: Link, successor: Connection, parent: PrimaryEpoch, settings: BusSettings): Promise<boolean> {
-  if (link.epoch.continues(parent)) return true
   // This node may have missed a rewind of the old primary, which voided the epoch that it knows.
   if (!settings.source.cluster && (await readRewinds(successor, parent.firstGeneration)) > parent.rewinds) return false
+  if (link.epoch.continues(parent)) return true
   const predecessor = new Connection(parent.address, settings.prefix, {
     timeoutMs: ANSWER_WITHIN_MS,
     giveUpMs: ANSWER_WITHIN_MS,

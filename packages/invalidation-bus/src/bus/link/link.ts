@@ -17,7 +17,7 @@ import { encodeMessage, type Message } from '../messages.ts'
 import { type BusSettings, inboxChannel, shardChannel } from '../settings.ts'
 import type { StrongLease } from '../strong/strong-lease.ts'
 import { type Heartbeat, Heartbeats, isShortBeat } from './heartbeat.ts'
-import { firstGenerationOf, journalKeyOf, ownKeyOf, PrimaryEpoch, ROLL } from './primary-epoch.ts'
+import { firstGenerationOf, journalKeyOf, ownKeyOf, PrimaryEpoch, strongListKeyOf } from './primary-epoch.ts'
 import { RollbackGuard } from './rollback-guard.ts'
 import { Subscriber } from './subscriber.ts'
 import { NO_SUBSCRIPTION, type Subscription } from './subscription.ts'
@@ -135,7 +135,8 @@ export class Link {
   }
 
   get strongListKey(): string | undefined {
-    return this.ownKey(ROLL)
+    const { hashTag } = this.slots
+    return hashTag === undefined ? undefined : strongListKeyOf(this.epoch, hashTag)
   }
 
   /** Where writes are also logged, so that a successor can catch up. A Cluster's planned failover loses none. */
@@ -146,6 +147,11 @@ export class Link {
   /** Until when this server is known to be the primary. A Cluster's primary stops serving by itself when cut off. */
   private get primaryUntil(): number {
     return this.sentinelCheck?.certainUntil ?? Number.POSITIVE_INFINITY
+  }
+
+  /** A Cluster promotes only a replica of the last primary, and the guard watches an opaque server. */
+  private get canRewind(): boolean {
+    return !this.settings.source.cluster && this.guard === undefined
   }
 
   /** Behind a proxy, each connection's `INFO` may be another server's. The echo shows whether messages arrive. */
@@ -271,7 +277,8 @@ export class Link {
     const { options, guard } = this
     const recorded = guard && { generation: guard.generation, beganAt: guard.beganAt }
     const address = options.sentinels ? connection.directOptions : options
-    const epoch = new PrimaryEpoch(info, address, recorded, this.rewinds.countOf(firstGenerationOf(info)))
+    const rewinds = this.canRewind ? await this.rewinds.countOn(connection, firstGenerationOf(info)) : 0
+    const epoch = new PrimaryEpoch(info, address, recorded, rewinds)
     if (epoch.generation === this.epoch?.generation) return
     const previous = this.epoch
     this.subscriptions.end('the primary changed')
@@ -297,8 +304,8 @@ export class Link {
     if (beat.replication) await this.checkIdentity(connection, epoch, beat.replication, beat.sentAt)
     if (connection.isClosed) return
     if (beat.refusal) throw beat.refusal
-    // A Cluster promotes only a replica of the last primary, and the guard watches an opaque server.
-    if (!settings.source.cluster && !guard) await this.checkRewinds(connection, epoch, beat)
+    const { listCreatedAt } = beat
+    if (this.canRewind) await this.rewinds.check(epoch, { connection, term: this.sentinelCheck?.term, listCreatedAt })
     if (connection.isClosed) return
 
     this.answeredAt = beat.sentAt
@@ -325,11 +332,6 @@ export class Link {
     const { timeoutMs, giveUpMs } = this.settings.patience
     const withinMs = (this.queue.state === 'up' ? timeoutMs : giveUpMs) + connection.roundTrip.allowanceMs
     await this.sentinelCheck?.confirm(info, (offset) => epoch.lastTimeBefore(offset), withinMs)
-  }
-
-  private async checkRewinds(connection: Connection, epoch: PrimaryEpoch, { listCreatedAt }: Heartbeat): Promise<void> {
-    const hasEnded = await this.rewinds.hasEnded(epoch, { connection, term: this.sentinelCheck?.term, listCreatedAt })
-    if (hasEnded) connection.close(new Error('the primary lacks what another one took'))
   }
 
   /** A flush sends no message. It shows as a list of strong nodes other than the one that the last heartbeat saw. */

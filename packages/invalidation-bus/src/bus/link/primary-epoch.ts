@@ -9,9 +9,6 @@ const SEEN_WITHIN_MS = 3000
 
 export const JOURNAL_LIFE_MS = 60_000
 
-/** The list of strong nodes. */
-export const ROLL = 'roll'
-
 export const firstGenerationOf = (info: Info): number => fingerprint(`${info.run_id}${info.master_replid}`)
 
 export const journalKeyOf = (epoch: PrimaryEpoch): string => `${RESERVED}journal:${epoch.generation}`
@@ -19,6 +16,10 @@ export const journalKeyOf = (epoch: PrimaryEpoch): string => `${RESERVED}journal
 /** A key of the bus's own on one primary, for one generation. */
 export const ownKeyOf = (epoch: { readonly generation: number }, hashTag: string, purpose: string): string =>
   `${RESERVED}${hashTag}${purpose}:${epoch.generation}`
+
+/** It outlasts a rewind, so that writers find the strong nodes while some are yet to follow. */
+export const strongListKeyOf = ({ firstGeneration }: PrimaryEpoch, hashTag: string): string =>
+  ownKeyOf({ generation: firstGeneration }, hashTag, 'roll')
 
 /**
  * One server's time as a primary. Redis draws a new replication id at each start and promotion, which are the moments
