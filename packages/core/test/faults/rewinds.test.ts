@@ -57,7 +57,9 @@ describe('no value comes back when Sentinel', { timeout: 60_000 }, () => {
     const node = await fleet.node()
     await expectNothingBack(fleet, node)
     await expectNothingBack(fleet, node, { redis: primary.url })
-    await waitFor(async () => (await direct.get('shared')) === 1, { message: 'a node without Sentinel to follow' })
+    // Until it has followed, its reads replace the tokens of the new generation.
+    const isShared = () => node.set('shared', 2).then(async () => (await direct.get('shared')) === 2)
+    await waitFor(isShared, { interval: 100, message: 'a node without Sentinel to follow' })
   })
 
   test('does so, and the record of that is lost while a node reconnects', async ({ fleet }) => {
