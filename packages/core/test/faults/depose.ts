@@ -26,16 +26,16 @@ export async function depose(sentinel: SentinelDeployment) {
   const { primary, replica } = await sentinel.settled()
   const proofs = async () => (await replica.client.keys('*lineage*')).length
   const earlierProofs = await proofs()
-  const tell = (...words: string[]) =>
-    Promise.all(sentinel.sentinels.map(({ client }) => client.call('SENTINEL', ...words)))
+  const { tellAll } = sentinel
   const allName = ({ port }: { port: number }) =>
     waitFor(
-      async () => (await tell('GET-MASTER-ADDR-BY-NAME', sentinel.options.name)).every(([, named]) => +named === port),
+      async () =>
+        (await tellAll('GET-MASTER-ADDR-BY-NAME', sentinel.options.name)).every(([, named]) => +named === port),
       { timeout: 30_000 },
     )
   // Sentinel's own defaults. With the test's short periods, one that lags behind can undo the promotion.
-  await tell('DEBUG', 'publish-period', '2000')
-  await tell('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
+  await tellAll('DEBUG', 'publish-period', '2000')
+  await tellAll('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
   await primary.client.call('ACL', 'SETUSER', 'default', '-slaveof', '-replicaof')
   await waitFor(() => sentinel.sentinels[0].client.call('SENTINEL', 'FAILOVER', sentinel.options.name))
   await allName(replica)
@@ -45,13 +45,13 @@ export async function depose(sentinel: SentinelDeployment) {
     /** Kills the successor, so that Sentinel goes back to the old primary, whose replication id stays. */
     async reelect() {
       await replica.kill()
-      await tell('SET', sentinel.options.name, 'down-after-milliseconds', '1000')
+      await tellAll('SET', sentinel.options.name, 'down-after-milliseconds', '1000')
       await allName(primary)
-      await tell('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
+      await tellAll('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
     },
     async demote() {
       await primary.client.call('ACL', 'SETUSER', 'default', '+@all')
-      await tell('DEBUG', 'publish-period', '200')
+      await tellAll('DEBUG', 'publish-period', '200')
       await sentinel.settled()
     },
   }

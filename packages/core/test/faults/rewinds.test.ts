@@ -3,7 +3,7 @@ import { type AddressInfo, connect, createServer } from 'node:net'
 import { pipeline } from 'node:stream'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Cache } from '@tierline/core'
-import { type SentinelDeployment, startRedis, waitFor } from '@tierline/testkit'
+import { startRedis, waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
 import { describe, expect } from 'vitest'
 import { depose } from './depose.ts'
@@ -46,9 +46,6 @@ async function expectNothingBack(fleet: Fleet, node: Cache, options = {}) {
   expect(await newcomer.get('shared')).toBe(1)
 }
 
-const tellAll = ({ sentinels }: SentinelDeployment, ...words: (string | number)[]) =>
-  Promise.all(sentinels.map(({ client }) => client.call('SENTINEL', ...words)))
-
 describe('no value comes back when Sentinel', { timeout: 60_000 }, () => {
   test('returns to a primary that it never demoted, though every node has restarted', async ({ fleet }) => {
     const { reelect, primary } = await failOver(fleet, { withWitness: false })
@@ -81,13 +78,13 @@ describe('no value comes back when Sentinel', { timeout: 60_000 }, () => {
   test('is pointed back at the old primary by hand, which resets its term', async ({ fleet }) => {
     const { sentinel, witness, primary, replica } = await failOver(fleet, { withWitness: true })
     await replica.kill()
-    await tellAll(sentinel, 'REMOVE', sentinel.options.name)
-    await tellAll(sentinel, 'MONITOR', sentinel.options.name, '127.0.0.1', primary.port, 2)
+    await sentinel.tellAll('REMOVE', sentinel.options.name)
+    await sentinel.tellAll('MONITOR', sentinel.options.name, '127.0.0.1', primary.port, 2)
     await follow(witness)
     await expectNothingBack(fleet, witness)
   })
 
-  test('promotes a replica that missed the last failover', async ({ fleet, annotate }) => {
+  test('promotes a replica that missed the last failover', async ({ fleet }) => {
     const sentinel = await fleet.sentinel()
     const { name } = sentinel.options
     const pair = await sentinel.settled()
@@ -96,7 +93,7 @@ describe('no value comes back when Sentinel', { timeout: 60_000 }, () => {
     const witness = await fleet.node()
     await witness.set('key', 'old')
     await waitFor(async () => {
-      const reports = await tellAll(sentinel, 'REPLICAS', name)
+      const reports = await sentinel.tellAll('REPLICAS', name)
       return reports.every((report) => String(report).match(/master-link-status,ok/g)?.length === 2)
     })
     await waitFor(() => laggard.client.exists(fleet.entryKey('key')))
@@ -108,14 +105,13 @@ describe('no value comes back when Sentinel', { timeout: 60_000 }, () => {
     await invalidateAndLeave(fleet)
 
     await laggard.client.config('SET', 'replica-priority', '1')
-    await waitFor(async () =>
-      (await tellAll(sentinel, 'REPLICAS', name)).every((each) => /priority,1,/.test(`${each}`)),
-    )
+    await waitFor(async () => (await sentinel.tellAll('REPLICAS', name)).every((each) => /priority,1,/.test(`${each}`)))
+    // Sentinel reads a disconnected replica's INFO once a second, and elects none whose INFO is over five pings old.
+    await sentinel.tellAll('DEBUG', 'ping-period', 1000)
     await pair.replica.kill()
-    await tellAll(sentinel, 'SET', name, 'down-after-milliseconds', 3000)
+    await sentinel.tellAll('SET', name, 'down-after-milliseconds', 3000)
     await follow(witness)
-    // On a busy machine Sentinel may elect the old primary instead, which lacks the invalidation too.
-    await annotate(`the replica that lagged is now a ${(await laggard.info('replication')).role}`)
+    expect(await laggard.info('replication')).toMatchObject({ role: 'master' })
     await expectNothingBack(fleet, witness)
   })
 })
@@ -161,6 +157,16 @@ describe('the record of rewinds', () => {
     await (await start(fleet)).rewind()
     await fleet.create().set('key', 1)
     expect(await (await fleet.node()).get('key')).toBe(1)
+  })
+
+  test('is put back by a running node', async ({ fleet }) => {
+    const { client, record, rewind } = await start(fleet)
+    await rewind()
+    await fleet.node()
+    // By now no node has a changed list of strong nodes to make it look.
+    await sleep(MAX_STALENESS)
+    await client.del(record)
+    await waitFor(async () => (await client.get(record)) === '1 -1')
   })
 
   test('leaves a writer that has not followed yet waiting for a strong node that has', async ({ fleet }) => {

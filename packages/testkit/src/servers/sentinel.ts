@@ -27,6 +27,8 @@ export interface SentinelDeployment extends Deployment {
   readonly sentinels: RedisServer[]
   /** The server that the first sentinel names as primary. */
   primary(): Promise<RedisServer>
+  /** Sends a `SENTINEL` subcommand to each sentinel that is up, and gives their replies. */
+  tellAll(...words: (string | number)[]): Promise<unknown[]>
   /** Waits until the replica has caught up and all sentinels agree, and tells who is who. */
   settled(): Promise<Pair>
   /** `SENTINEL FAILOVER`. Resolves once the two servers have swapped roles. */
@@ -61,7 +63,7 @@ sentinel failover-timeout ${NAME} 2000
       }),
     )
 
-    const tellAll = (...words: (string | number)[]): Promise<unknown> =>
+    const tellAll = (...words: (string | number)[]): Promise<unknown[]> =>
       Promise.all(sentinels.filter((each) => each.responsive).map(({ client }) => client.call('SENTINEL', ...words)))
     async function namedBy(sentinel: RedisServer): Promise<RedisServer> {
       const [, port] = (await sentinel.client.call('SENTINEL', 'GET-MASTER-ADDR-BY-NAME', NAME)) as string[]
@@ -100,6 +102,7 @@ sentinel failover-timeout ${NAME} 2000
       sentinels,
       primary,
       primaries: async () => [await primary()],
+      tellAll,
       settled,
       stop,
       async failover() {
