@@ -55,15 +55,13 @@ export async function findAncestors(
     const ancestors = [parent.generation, ...parent.ancestors].slice(0, MAX_ANCESTORS)
     await successor.call({ command: 'SET', keys: [key], args: [ancestors.join(), 'PX', LINEAGE_LIFE_MS] }).catch(ignore)
   }
-  const lineage = await recorded()
-  // The next connection must try again, rather than go on without ancestors.
-  if (successor.isClosed) throw new Error('the connection was closed')
-  return lineage ?? []
+  // On a connection that is ending this rejects, so the next one tries again rather than go on without ancestors.
+  return (await recorded()) ?? []
 }
 
 async function prove(link: Link, successor: Connection, parent: PrimaryEpoch, settings: BusSettings): Promise<boolean> {
   // This node may have missed a rewind of the old primary, which voided the epoch that it knows.
-  if (!settings.source.cluster && (await readRewinds(successor, parent.firstGeneration)) > parent.rewinds) return false
+  if (link.canRewind && (await readRewinds(successor, parent.firstGeneration)) > parent.rewinds) return false
   if (link.epoch.continues(parent)) return true
   const predecessor = new Connection(parent.address, settings.prefix, {
     timeoutMs: ANSWER_WITHIN_MS,

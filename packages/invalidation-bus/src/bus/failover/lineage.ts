@@ -7,9 +7,11 @@ import { readRewinds } from './rewinds.ts'
 
 export const LINEAGE = 'lineage'
 
-/** The ancestors that a node has proven and recorded under `key`, if one has. */
+/** The ancestors that a node has proven and recorded under `key`, if one has. Rejects if the connection is ending. */
 export async function readLineage(connection: Connection, key: string): Promise<number[] | undefined> {
-  const lineage = await connection.call({ command: 'GET', keys: [key] }).catch(() => null)
+  const lineage = await connection.call({ command: 'GET', keys: [key] }).catch((error) => {
+    if (error.name !== 'ReplyError') throw error
+  })
   return lineage?.toString().split(',').map(Number)
 }
 
@@ -21,6 +23,6 @@ export async function readEpoch(
   const recorded = connection.isOpaque ? { ...(await readMarks(connection)), beganAt: 0 } : undefined
   const rewinds = recorded || info.cluster_enabled === '1' ? 0 : await readRewinds(connection, firstGenerationOf(info))
   const epoch = new PrimaryEpoch(info, options, recorded, rewinds)
-  epoch.ancestors = (await readLineage(connection, ownKeyOf(epoch, hashTag, LINEAGE))) ?? []
+  epoch.ancestors = (await readLineage(connection, ownKeyOf(epoch.generation, hashTag, LINEAGE))) ?? []
   return epoch
 }

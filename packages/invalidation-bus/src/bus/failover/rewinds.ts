@@ -70,6 +70,7 @@ export class Rewinds {
     const last = this.checked?.connection === connection ? this.checked : undefined
     const isBehind = last === undefined && this.lacksLaterWrites(epoch)
     const hasSign = isBehind || term !== last?.term || (last !== undefined && listCreatedAt !== last.listCreatedAt)
+    // A connection's first heartbeat reads it again: a rewind since `countOn` would show as no change of the list.
     if (!hasSign && last !== undefined && now() < this.renewAt) return
     this.checked = sighting
     const compared = this.compare(epoch, isBehind ? epoch.rewinds + 1 : epoch.rewinds, sighting)

@@ -131,7 +131,7 @@ export class Link {
   /** A key of the bus's own on this primary, for this generation. */
   ownKey(purpose: string): string | undefined {
     const { hashTag } = this.slots
-    return hashTag === undefined ? undefined : ownKeyOf(this.epoch, hashTag, purpose)
+    return hashTag === undefined ? undefined : ownKeyOf(this.epoch.generation, hashTag, purpose)
   }
 
   get strongListKey(): string | undefined {
@@ -150,7 +150,7 @@ export class Link {
   }
 
   /** A Cluster promotes only a replica of the last primary, and the guard watches an opaque server. */
-  private get canRewind(): boolean {
+  get canRewind(): boolean {
     return !this.settings.source.cluster && this.guard === undefined
   }
 

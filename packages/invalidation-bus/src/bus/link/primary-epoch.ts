@@ -14,12 +14,12 @@ export const firstGenerationOf = (info: Info): number => fingerprint(`${info.run
 export const journalKeyOf = (epoch: PrimaryEpoch): string => `${RESERVED}journal:${epoch.generation}`
 
 /** A key of the bus's own on one primary, for one generation. */
-export const ownKeyOf = (epoch: { readonly generation: number }, hashTag: string, purpose: string): string =>
-  `${RESERVED}${hashTag}${purpose}:${epoch.generation}`
+export const ownKeyOf = (generation: number, hashTag: string, purpose: string): string =>
+  `${RESERVED}${hashTag}${purpose}:${generation}`
 
 /** It outlasts a rewind, so that writers find the strong nodes while some are yet to follow. */
 export const strongListKeyOf = ({ firstGeneration }: PrimaryEpoch, hashTag: string): string =>
-  ownKeyOf({ generation: firstGeneration }, hashTag, 'roll')
+  ownKeyOf(firstGeneration, hashTag, 'roll')
 
 /**
  * One server's time as a primary. Redis draws a new replication id at each start and promotion, which are the moments
