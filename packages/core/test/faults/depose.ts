@@ -18,6 +18,12 @@ export async function uninformed(sentinel: SentinelDeployment) {
   }
 }
 
+/** Waits until every Sentinel names this server as the primary. */
+export function allName({ tellAll, options }: SentinelDeployment, { port }: { port: number }) {
+  const named = () => tellAll('GET-MASTER-ADDR-BY-NAME', options.name)
+  return waitFor(async () => (await named()).every(([, each]) => +each === port), { timeout: 30_000 })
+}
+
 /**
  * Fails over, but keeps the old primary acting as one until `demote`. By default Sentinel leaves it so for some seconds,
  * and for as long as it cannot reach it.
@@ -27,18 +33,12 @@ export async function depose(sentinel: SentinelDeployment) {
   const proofs = async () => (await replica.client.keys('*lineage*')).length
   const earlierProofs = await proofs()
   const { tellAll } = sentinel
-  const allName = ({ port }: { port: number }) =>
-    waitFor(
-      async () =>
-        (await tellAll('GET-MASTER-ADDR-BY-NAME', sentinel.options.name)).every(([, named]) => +named === port),
-      { timeout: 30_000 },
-    )
   // Sentinel's own defaults. With the test's short periods, one that lags behind can undo the promotion.
   await tellAll('DEBUG', 'publish-period', '2000')
   await tellAll('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
   await primary.client.call('ACL', 'SETUSER', 'default', '-slaveof', '-replicaof')
   await waitFor(() => sentinel.sentinels[0].client.call('SENTINEL', 'FAILOVER', sentinel.options.name))
-  await allName(replica)
+  await allName(sentinel, replica)
   return {
     /** Resolves once a node has proved that the new primary lacks nothing, within the time that Sentinel would leave. */
     handedOver: () => waitFor(async () => (await proofs()) > earlierProofs, { timeout: 8000 }),
@@ -46,7 +46,7 @@ export async function depose(sentinel: SentinelDeployment) {
     async reelect() {
       await replica.kill()
       await tellAll('SET', sentinel.options.name, 'down-after-milliseconds', '1000')
-      await allName(primary)
+      await allName(sentinel, primary)
       await tellAll('SET', sentinel.options.name, 'down-after-milliseconds', '30000')
     },
     async demote() {

@@ -3,10 +3,10 @@ import { type AddressInfo, connect, createServer } from 'node:net'
 import { pipeline } from 'node:stream'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Cache } from '@tierline/core'
-import { startRedis, waitFor } from '@tierline/testkit'
+import { type SentinelDeployment, startRedis, waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
 import { describe, expect } from 'vitest'
-import { depose } from './depose.ts'
+import { allName, depose } from './depose.ts'
 import { healthy, LONG_TIMEOUT, MAX_STALENESS } from './support.ts'
 
 const test = testOn(undefined, LONG_TIMEOUT)
@@ -29,6 +29,36 @@ async function failOver(fleet: Fleet, { withWitness }: { withWitness: boolean })
   if (withWitness) await follow(witness, handedOver)
   await invalidateAndLeave(fleet)
   return { sentinel, witness, reelect, ...pair }
+}
+
+/** Stores `key`, also on a second replica, which then stops following. */
+async function leaveReplicaBehind(fleet: Fleet, sentinel: SentinelDeployment, writer: Cache) {
+  const { tellAll, options } = sentinel
+  const pair = await sentinel.settled()
+  const args = ['--replicaof', '127.0.0.1', String(pair.primary.port), '--replica-priority', '0']
+  const laggard = await fleet.own(startRedis({ args }))
+  const allReport = (isSo: (replicas: string) => boolean) =>
+    waitFor(async () => (await tellAll('REPLICAS', options.name)).map(String).every(isSo))
+  await writer.set('key', 'old')
+  await allReport((replicas) => replicas.match(/master-link-status,ok/g)?.length === 2)
+  await waitFor(() => laggard.client.exists(fleet.entryKey('key')))
+  // Otherwise the writer would repeat, as a delete, what it wrote in its last heartbeat before the fork.
+  await sleep(MAX_STALENESS)
+  await laggard.client.config('SET', 'masterauth', 'wrong', 'masteruser', 'nobody')
+  await laggard.client.call('CLIENT', 'KILL', 'TYPE', 'master')
+  return {
+    failOver: () => depose({ ...sentinel, settled: async () => pair }),
+    /** Kills the successor, and has Sentinel elect the replica that was left behind. */
+    async promote({ afterMs }: { afterMs: number }) {
+      await laggard.client.config('SET', 'replica-priority', '1')
+      await allReport((replicas) => replicas.includes('priority,1,'))
+      // Sentinel reads a disconnected replica's INFO once a second, and elects none whose INFO is over five pings old.
+      await tellAll('DEBUG', 'ping-period', 1000)
+      await pair.replica.kill()
+      await tellAll('SET', options.name, 'down-after-milliseconds', afterMs)
+      await allName(sentinel, laggard)
+    },
+  }
 }
 
 /** Waits until the node writes to a new primary. */
@@ -86,33 +116,26 @@ describe('no value comes back when Sentinel', { timeout: 60_000 }, () => {
 
   test('promotes a replica that missed the last failover', async ({ fleet }) => {
     const sentinel = await fleet.sentinel()
-    const { name } = sentinel.options
-    const pair = await sentinel.settled()
-    const args = ['--replicaof', '127.0.0.1', String(pair.primary.port), '--replica-priority', '0']
-    const laggard = await fleet.own(startRedis({ args }))
     const witness = await fleet.node()
-    await witness.set('key', 'old')
-    await waitFor(async () => {
-      const reports = await sentinel.tellAll('REPLICAS', name)
-      return reports.every((report) => String(report).match(/master-link-status,ok/g)?.length === 2)
-    })
-    await waitFor(() => laggard.client.exists(fleet.entryKey('key')))
-    // Otherwise the witness would repeat, as a delete, what it wrote in its last heartbeat before the fork.
-    await sleep(MAX_STALENESS)
-    await laggard.client.config('SET', 'masterauth', 'wrong', 'masteruser', 'nobody')
-    await laggard.client.call('CLIENT', 'KILL', 'TYPE', 'master')
-    await follow(witness, (await depose({ ...sentinel, settled: async () => pair })).handedOver)
+    const { failOver, promote } = await leaveReplicaBehind(fleet, sentinel, witness)
+    await follow(witness, (await failOver()).handedOver)
     await invalidateAndLeave(fleet)
-
-    await laggard.client.config('SET', 'replica-priority', '1')
-    await waitFor(async () => (await sentinel.tellAll('REPLICAS', name)).every((each) => /priority,1,/.test(`${each}`)))
-    // Sentinel reads a disconnected replica's INFO once a second, and elects none whose INFO is over five pings old.
-    await sentinel.tellAll('DEBUG', 'ping-period', 1000)
-    await pair.replica.kill()
-    await sentinel.tellAll('SET', name, 'down-after-milliseconds', 3000)
+    await promote({ afterMs: 3000 })
     await follow(witness)
-    expect(await laggard.info('replication')).toMatchObject({ role: 'master' })
     await expectNothingBack(fleet, witness)
+  })
+
+  test('does so, and the only node was cut off through both failovers', async ({ fleet }) => {
+    const sentinel = await fleet.sentinel()
+    const { cache, proxy } = await fleet.proxied({ redisTimeout: 250 }, { sentinels: true })
+    const { failOver, promote } = await leaveReplicaBehind(fleet, sentinel, cache)
+    const resume = proxy.stall()
+    await failOver()
+    await invalidateAndLeave(fleet)
+    await promote({ afterMs: 5000 })
+    resume()
+    await follow(cache)
+    await expectNothingBack(fleet, cache)
   })
 })
 

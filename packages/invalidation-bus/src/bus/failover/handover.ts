@@ -3,7 +3,7 @@ import { Script } from '../../redis/call.ts'
 import { Connection } from '../../redis/connection.ts'
 import { readInfo } from '../../redis/info.ts'
 import { ignore } from '../../shared/errors.ts'
-import { afterSilence, DAY_MS } from '../../shared/time.ts'
+import { afterSilence, DAY_MS, now } from '../../shared/time.ts'
 import type { Link } from '../link/link.ts'
 import { JOURNAL_LIFE_MS, journalKeyOf, type PrimaryEpoch } from '../link/primary-epoch.ts'
 import { encodeMessage } from '../messages.ts'
@@ -14,6 +14,8 @@ import { LINEAGE, readLineage } from './lineage.ts'
 import { keysOf } from './replay-log.ts'
 import { readRewinds } from './rewinds.ts'
 
+/** Time enough to follow one failover. A node that was away for longer may have missed a second. */
+const FOLLOW_WITHIN_MS = 5000
 const PROOF_WITHIN_MS = 2000
 /** A dead primary must not keep its successor out of use for long. */
 const ANSWER_WITHIN_MS = 750
@@ -60,8 +62,7 @@ export async function findAncestors(
 }
 
 async function prove(link: Link, successor: Connection, parent: PrimaryEpoch, settings: BusSettings): Promise<boolean> {
-  // This node may have missed a rewind of the old primary, which voided the epoch that it knows.
-  if (link.canRewind && (await readRewinds(successor, parent.firstGeneration)) > parent.rewinds) return false
+  if (link.canRewind && (await mayHaveMissedPrimary(successor, parent))) return false
   if (link.epoch.continues(parent)) return true
   const predecessor = new Connection(parent.address, settings.prefix, {
     timeoutMs: ANSWER_WITHIN_MS,
@@ -86,6 +87,12 @@ async function prove(link: Link, successor: Connection, parent: PrimaryEpoch, se
     clearInterval(timer)
     predecessor.close()
   }
+}
+
+/** Whether some other generation may have come between, whose invalidations neither server has. */
+async function mayHaveMissedPrimary(successor: Connection, parent: PrimaryEpoch): Promise<boolean> {
+  if (now() - parent.confirmedAt > FOLLOW_WITHIN_MS) return true
+  return (await readRewinds(successor, parent.firstGeneration)) > parent.rewinds
 }
 
 async function replayJournal(

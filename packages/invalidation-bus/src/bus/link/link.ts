@@ -309,6 +309,7 @@ export class Link {
     if (connection.isClosed) return
 
     this.answeredAt = beat.sentAt
+    epoch.confirmedAt = beat.sentAt
     this.backlog.allowanceMs = connection.roundTrip.allowanceMs
     for (const other of beat.holders) this.listener.sawStrongNode(other)
     this.noticeFlush(listKey, beat)

@@ -41,6 +41,8 @@ export class PrimaryEpoch {
   readonly isReplicated: boolean
   /** Generations of which no invalidation was lost. */
   ancestors: readonly number[] = []
+  /** When a heartbeat last showed that it had not been replaced. */
+  confirmedAt = Number.NEGATIVE_INFINITY
   private readonly marks: { at: number; offset: number }[] = []
 
   constructor(
