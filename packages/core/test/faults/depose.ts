@@ -1,21 +1,29 @@
-import { type SentinelDeployment, waitFor } from '@tierline/testkit'
+import { type RedisServer, type SentinelDeployment, waitFor } from '@tierline/testkit'
 
 /**
- * Options for a node whose only Sentinel does not hear of a failover until `tell`. That Sentinel watches the primary
- * under a second name, and cannot reconfigure a server under it.
+ * Options for a node whose only Sentinel does not hear of a failover until `tell`, or names any server on `point`.
+ * That Sentinel watches the primary under a second name, and cannot reconfigure a server under it.
  */
 export async function uninformed(sentinel: SentinelDeployment) {
   const [{ client, port }] = sentinel.sentinels
   const name = 'uninformed'
-  const watch = async () => {
-    await client.call('SENTINEL', 'MONITOR', name, '127.0.0.1', (await sentinel.primary()).port, 2)
+  const watch = async (server: RedisServer) => {
+    await client.call('SENTINEL', 'MONITOR', name, '127.0.0.1', server.port, 2)
     await client.call('SENTINEL', 'SET', name, 'rename-command', 'SLAVEOF', 'NOTHING')
   }
-  await watch()
+  const point = (server: RedisServer) => client.call('SENTINEL', 'REMOVE', name).then(() => watch(server))
+  await watch(await sentinel.primary())
   return {
     redis: { name, sentinels: [{ host: '127.0.0.1', port }] },
-    tell: () => client.call('SENTINEL', 'REMOVE', name).then(watch),
+    point,
+    tell: () => sentinel.primary().then(point),
   }
+}
+
+/** A replica that cannot log in stays disconnected, while clients and Sentinels still reach it. */
+export async function cutOffFromPrimary({ client }: RedisServer) {
+  await client.config('SET', 'masterauth', 'wrong', 'masteruser', 'nobody')
+  await client.call('CLIENT', 'KILL', 'TYPE', 'master')
 }
 
 /** Waits until every Sentinel names this server as the primary. */

@@ -6,7 +6,7 @@ import type { Cache } from '@tierline/core'
 import { type SentinelDeployment, startRedis, waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
 import { describe, expect } from 'vitest'
-import { allName, depose } from './depose.ts'
+import { allName, cutOffFromPrimary, depose } from './depose.ts'
 import { healthy, LONG_TIMEOUT, MAX_STALENESS } from './support.ts'
 
 const test = testOn(undefined, LONG_TIMEOUT)
@@ -44,8 +44,7 @@ async function leaveReplicaBehind(fleet: Fleet, sentinel: SentinelDeployment, wr
   await waitFor(() => laggard.client.exists(fleet.entryKey('key')))
   // Otherwise the writer would repeat, as a delete, what it wrote in its last heartbeat before the fork.
   await sleep(MAX_STALENESS)
-  await laggard.client.config('SET', 'masterauth', 'wrong', 'masteruser', 'nobody')
-  await laggard.client.call('CLIENT', 'KILL', 'TYPE', 'master')
+  await cutOffFromPrimary(laggard)
   return {
     failOver: () => depose({ ...sentinel, settled: async () => pair }),
     /** Kills the successor, and has Sentinel elect the replica that was left behind. */

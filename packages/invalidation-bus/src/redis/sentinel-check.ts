@@ -146,11 +146,10 @@ export class SentinelCheck {
     const { name = '', natMap } = this.options
     const call = (...args: string[]) => connection.call({ command: 'SENTINEL', args })
     const sentAt = now()
-    const [id, named, state] = await Promise.all([
-      call('MYID'),
-      call('GET-MASTER-ADDR-BY-NAME', name),
-      call('MASTER', name),
-    ])
+    // In one write, so that no failover comes between the address and its term.
+    const [id, named, state] = await connection.together(() =>
+      Promise.all([call('MYID'), call('GET-MASTER-ADDR-BY-NAME', name), call('MASTER', name)]),
+    )
     const field = (key: string): string =>
       String((state as Buffer[])[(state as Buffer[]).findIndex((word) => String(word) === key) + 1])
     this.majority = Math.floor((Number(field('num-other-sentinels')) + 1) / 2) + 1

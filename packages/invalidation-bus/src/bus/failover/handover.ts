@@ -62,7 +62,7 @@ export async function findAncestors(
 }
 
 async function prove(link: Link, successor: Connection, parent: PrimaryEpoch, settings: BusSettings): Promise<boolean> {
-  if (link.canRewind && (await mayHaveMissedPrimary(successor, parent))) return false
+  if (link.canRewind && (await mayHaveMissedPrimary(link, successor, parent))) return false
   if (link.epoch.continues(parent)) return true
   const predecessor = new Connection(parent.address, settings.prefix, {
     timeoutMs: ANSWER_WITHIN_MS,
@@ -90,8 +90,8 @@ async function prove(link: Link, successor: Connection, parent: PrimaryEpoch, se
 }
 
 /** Whether some other generation may have come between, whose invalidations neither server has. */
-async function mayHaveMissedPrimary(successor: Connection, parent: PrimaryEpoch): Promise<boolean> {
-  if (now() - parent.confirmedAt > FOLLOW_WITHIN_MS) return true
+async function mayHaveMissedPrimary(link: Link, successor: Connection, parent: PrimaryEpoch): Promise<boolean> {
+  if (parent !== link.readyEpoch || now() - parent.confirmedAt > FOLLOW_WITHIN_MS) return true
   return (await readRewinds(successor, parent.firstGeneration)) > parent.rewinds
 }
 

@@ -52,8 +52,8 @@ interface Sighting {
 
 /** Notices the rewinds of one link's primary: by the primaries that the link has used, by Sentinel's term, or by the record. */
 export class Rewinds {
-  /** The generations that the link has used, in order. */
-  private readonly used: number[] = []
+  /** The epochs that the link has used, in order. */
+  private readonly used: PrimaryEpoch[] = []
   private latest = { firstGeneration: 0, count: 0 }
   private checked: Sighting | undefined
   private renewAt = 0
@@ -78,8 +78,8 @@ export class Rewinds {
       this.checked = undefined
     })
     if (hasSign) await compared
-    if (connection.isClosed || used.at(-1) === epoch.generation) return
-    if (used.push(epoch.generation) > MOST_REMEMBERED) used.shift()
+    if (connection.isClosed || used.at(-1) === epoch) return
+    if (used.push(epoch) > MOST_REMEMBERED) used.shift()
   }
 
   private async compare(epoch: PrimaryEpoch, known: number, { connection, term }: Sighting): Promise<void> {
@@ -94,9 +94,13 @@ export class Rewinds {
     if (count !== epoch.rewinds) connection.close(new Error('the primary lacks what another one took'))
   }
 
-  /** Whether it takes an earlier generation's data for current, but not that of one which was used after it. */
+  /**
+   * Whether it takes an earlier generation's data for current, but not that of one which was used after it.
+   * Its parent counts too, since another node may yet prove that one.
+   */
   private lacksLaterWrites(epoch: PrimaryEpoch): boolean {
-    const isAccepted = this.used.map((generation) => epoch.accepts(generation))
+    const parent = this.used.findLast((known) => known.replicationId === epoch.parent?.replicationId)
+    const isAccepted = this.used.map((known) => known === parent || epoch.accepts(known.generation))
     return isAccepted.includes(true) && isAccepted.lastIndexOf(false) > isAccepted.indexOf(true)
   }
 }

@@ -63,6 +63,8 @@ export class Link {
   readonly address: string
   /** Set before the first call is let through. */
   epoch!: PrimaryEpoch
+  /** The latest epoch that was made ready for use. It trails `epoch` during a handover, and after one that was cut short. */
+  readyEpoch: PrimaryEpoch | undefined
   slots = EVERYTHING
   /** When the last answered heartbeat was sent. */
   answeredAt = now()
@@ -279,14 +281,11 @@ export class Link {
     const address = options.sentinels ? connection.directOptions : options
     const rewinds = this.canRewind ? await this.rewinds.countOn(connection, firstGenerationOf(info)) : 0
     const epoch = new PrimaryEpoch(info, address, recorded, rewinds)
-    if (epoch.generation === this.epoch?.generation) return
-    const previous = this.epoch
+    this.epoch = epoch.generation === this.readyEpoch?.generation ? this.readyEpoch : epoch
+    if (this.epoch === this.readyEpoch) return
     this.subscriptions.end('the primary changed')
-    this.epoch = epoch
-    await this.listener.reachedPrimary(this, connection).catch((error) => {
-      this.epoch = previous
-      throw error
-    })
+    await this.listener.reachedPrimary(this, connection)
+    this.readyEpoch = epoch
   }
 
   private async sendBeat(connection: Connection): Promise<void> {
