@@ -131,6 +131,32 @@ describe.concurrent('without an identity', () => {
     expect(await reading).toEqual(all(2))
   })
 
+  test('it does so again if its connection ends during that wait', async ({ fleet }) => {
+    const { db } = fleet
+    const service = await rent(fleet, SERVICES.Upstash)
+    const [away, writer] = await Promise.all([fleet.proxied(), fleet.proxied()])
+    await db.readAll(writer.cache, keys)
+    await filled(fleet)
+    const comeBack = away.proxy.refuse()
+    away.proxy.cut({ only: 'command' })
+    await service.rewind(async () => {
+      db.commit(...keys)
+      await writer.cache.invalidate(keys, { doubleDelete: false })
+      await sleep(700)
+      writer.proxy.stall({ direction: 'requests' })
+    })
+    const nextMark = () =>
+      new Promise((resolve) => away.proxy.onRequest((chunk) => chunk.includes('ZREMRANGEBYSCORE') && resolve(chunk)))
+    comeBack()
+    await nextMark()
+    await sleep(30)
+    away.proxy.cut({ only: 'command' })
+    await nextMark()
+    setTimeout(() => writer.proxy.resume(), 100)
+    await waitFor(() => away.cache.health().redis === 'up', { interval: 1 })
+    expect(await db.readAll(away.cache, keys)).toEqual(all(2))
+  })
+
   test('a flush empties every L1, and a full Redis still takes invalidations', async ({ fleet }) => {
     const { backend } = await rent(fleet, SERVICES['ElastiCache Serverless'])
     const [a, b] = await fleet.nodes(2)

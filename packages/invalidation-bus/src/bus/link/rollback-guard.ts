@@ -85,6 +85,8 @@ export class RollbackGuard {
   private batch: Batch | undefined
   /** After a silence: the verdicts that wait for the other nodes. */
   private doubted: Verdict[] | undefined
+  /** Whether a silence has yet to be waited out. It outlasts a connection that ends during the wait. */
+  private mustWait = false
 
   constructor(
     private readonly node: string,
@@ -166,8 +168,12 @@ export class RollbackGuard {
   private doubt(connection: Connection): void {
     const doubted: Verdict[] = []
     this.doubted = doubted
+    this.mustWait = true
     const resolve: Verdict = (error) => {
-      if (this.doubted === doubted) this.doubted = undefined
+      if (this.doubted === doubted) {
+        this.doubted = undefined
+        this.mustWait = error !== undefined
+      }
       for (const verdict of doubted) verdict(error)
     }
     setTimeout(() => this.check(connection, resolve), AWAIT_WRITERS_MS)
@@ -217,7 +223,7 @@ export class RollbackGuard {
       const error = failure ?? (reply === 1 ? undefined : new Error(WENT_BACK))
       if (error === undefined) {
         const silenceMs = now() - Math.max(this.confirmedAt, this.beganAt) - connection.roundTrip.allowanceMs
-        if (silenceMs > LONGEST_SILENCE_MS) this.doubt(connection)
+        if (silenceMs > LONGEST_SILENCE_MS || (this.mustWait && !this.doubted)) this.doubt(connection)
         this.confirmed = mark
         this.confirmedAt = sentAt
       } else this.expected = this.confirmed
