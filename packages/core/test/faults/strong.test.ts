@@ -1,3 +1,5 @@
+import { once } from 'node:events'
+import { connect } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { waitFor } from '@tierline/testkit'
 import { testOn } from '@tierline/testkit/fixture'
@@ -104,6 +106,27 @@ describe.concurrent('G8: once an invalidation resolves, no strong node reads the
       return fleet.db.read(cache, key, { tags: [key] })
     })
     expect(await Promise.all(reads)).toEqual(Array(18).fill(2))
+  })
+
+  test.for([
+    ['no namespace', []],
+    ['fewer namespaces', ['roles']],
+  ])('when an old heartbeat arrives late, from when it was strong for %s', async ([, earlier], { fleet }) => {
+    const redis = await fleet.single()
+    const [writer, { cache, proxy }] = await Promise.all([fleet.node(), fleet.proxied(DEFAULT_TIMEOUT)])
+    for (const name of earlier) await fleet.db.warm(cache.namespace(name, STRONG), 'key')
+    const heartbeat = await new Promise<Buffer>((resolve) =>
+      proxy.onRequest((chunk) => chunk.includes(':strong') && chunk.includes('roll:') && resolve(chunk)),
+    )
+    // After this long, the list of strong nodes counts as complete.
+    await sleep(MAX_STALENESS)
+    const perm = cache.namespace('perm', STRONG)
+    await fleet.db.warm(perm, 'key')
+    proxy.stall()
+    await once(connect(redis.port, '127.0.0.1').end(heartbeat).resume(), 'close')
+    fleet.db.commit('key')
+    await writer.namespace('perm').invalidate('key')
+    expect(await fleet.db.read(perm, 'key')).toBe(2)
   })
 
   test('nor joins a load that began before it', async ({ fleet }) => {

@@ -1,5 +1,5 @@
 import { LUA_NOW, Script } from '../../redis/call.ts'
-import { PARTLY_STRONG } from '../strong/strong-lease.ts'
+import { EVERY_ENTRY, PARTLY_STRONG } from '../strong/strong-lease.ts'
 import { JOURNAL_LIFE_MS } from './primary-epoch.ts'
 
 /** Long, since some eviction policies take the keys with the least time left first. */
@@ -13,15 +13,19 @@ const LIST_LIFE_MS = 3_600_000
 export const FULL_BEAT = new Script(`
   ${LUA_NOW}
   local inbox, echo, node, holder, leaseMs, strongChannel, channel, greeting = unpack(ARGV)
-  local createdAt, holders, isListed = false, {}, {}
+  local createdAt, holders, isListed, isLate = false, {}, {}, false
+  -- A node's prefixes only grow. A beat with fewer than its line has may be from a connection that it has given up.
+  local function breadth(line) return line:sub(#node + 1) == '${JSON.stringify(EVERY_ENTRY)}' and math.huge or #line end
   if KEYS[1] then
     -- A script that starts with a write which needs no memory may go on writing on a full Redis.
     redis.call('PEXPIRE', KEYS[1], ${LIST_LIFE_MS})
     local list = redis.call('ZRANGE', KEYS[1], 0, -1, 'WITHSCORES')
     for i = 1, #list, 2 do
       local listed, time = list[i], tonumber(list[i + 1])
+      local isOtherOwn = listed ~= holder and listed:sub(1, #node) == node
       if listed == '' then createdAt = time
-      elseif time <= now or (listed ~= holder and listed:sub(1, #node) == node) then redis.call('ZREM', KEYS[1], listed)
+      elseif time <= now or (isOtherOwn and breadth(listed) < breadth(holder)) then redis.call('ZREM', KEYS[1], listed)
+      elseif isOtherOwn then isLate = true
       elseif not isListed[listed:sub(#node + 1)] then
         isListed[listed:sub(#node + 1)] = true
         holders[#holders + 1] = listed
@@ -32,7 +36,7 @@ export const FULL_BEAT = new Script(`
       redis.call('ZADD', KEYS[1], now, '')
       redis.call('PEXPIRE', KEYS[1], ${LIST_LIFE_MS})
     end
-    if holder ~= '' then
+    if holder ~= '' and not isLate then
       redis.call('ZADD', KEYS[1], now + leaseMs + 1, holder)
       -- The other nodes read the list too seldom to learn from it in time that these names are now strong.
       if not isListed[holder:sub(#node + 1)] then redis.call('PUBLISH', channel, greeting) end

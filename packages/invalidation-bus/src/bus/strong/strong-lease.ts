@@ -8,6 +8,7 @@ const ENTRY = '@'
 const NAMESPACE_TOKEN = /^!ns(?:\{\d+\})?:(.+)$/s
 /** Every write reads the holders' prefixes. A node with more than this much asks for all entries instead. */
 const MAX_HOLDER_LENGTH = 8192
+export const EVERY_ENTRY: Prefixes = [ENTRY]
 
 /** Nodes that are strong for only some prefixes listen on the strong channel with this suffix too. */
 export const PARTLY_STRONG = 'some'
@@ -63,7 +64,7 @@ export class StrongLease {
   addPrefix(prefix: string): boolean {
     if (this.prefixes.some((known) => prefix.startsWith(known) || known === ENTRY)) return false
     const prefixes = [...this.prefixes, prefix]
-    this.prefixes = JSON.stringify(prefixes).length > MAX_HOLDER_LENGTH ? [ENTRY] : prefixes
+    this.prefixes = JSON.stringify(prefixes).length > MAX_HOLDER_LENGTH ? EVERY_ENTRY : prefixes
     this.holder = this.settings.node + JSON.stringify(this.prefixes)
     return true
   }
