@@ -110,7 +110,7 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
 
   private apply(views: readonly (readonly ClusterNode[])[]): void {
     const primaries = mergeViews(views)
-    const layout = primaries.map((node) => `${addressOf(node)} ${node.epoch} ${node.ranges} ${node.isMoving}`).join()
+    const layout = primaries.map((node) => `${addressOf(node)} ${node.epoch} ${node.ranges} ${node.partners}`).join()
     if (layout === this.layout || views.length === 0) return
     this.layout = layout
     this.known = views[0]
@@ -118,13 +118,16 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
     const claims = new Array<ClusterNode | undefined>(SLOT_COUNT).fill(undefined)
     for (const node of primaries) for (const [first, last] of node.ranges) claims.fill(node, first, last + 1)
     const serving = new Set(claims)
-    // An empty primary matters only while slots move, when it may be where they go.
-    const anyMoving = primaries.some((node) => node.isMoving)
+    // An empty primary matters only while a slot is moving to or from it.
+    const partners = new Set(primaries.flatMap((node) => node.partners))
     const wanted = new Map(
-      primaries.filter((node) => anyMoving || serving.has(node)).map((node) => [addressOf(node), node]),
+      primaries.filter((node) => serving.has(node) || partners.has(node.id)).map((node) => [addressOf(node), node]),
     )
 
-    const leaving = [...this.members].filter(([address]) => !wanted.has(address))
+    // A link that has lost all its slots ends, with its calls: a deposed primary could still acknowledge them.
+    const leaving = [...this.members].filter(
+      ([address, { link }]) => !wanted.has(address) || (link.slots.hasSlots && !serving.has(wanted.get(address))),
+    )
     for (const [address] of leaving) this.members.delete(address)
     const linkOf = new Map<ClusterNode | undefined, Link>()
     for (const [address, node] of wanted) {
@@ -149,12 +152,13 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
     const home = claims.lastIndexOf(node)
     const tag = home < 0 ? undefined : homeTag(home)
     const owned = claims.reduce((count, owner) => count + Number(owner === node), 0)
+    const isMoving = node.partners.length > 0
     return {
-      signature: `${node.epoch} ${node.ranges} ${owned} ${node.isMoving}`,
+      signature: `${node.epoch} ${node.ranges} ${owned} ${isMoving}`,
       hasSlots: owned > 0,
       // A hash tag in the user's keyPrefix pins every key to one slot.
       hashTag: tag !== undefined && claims[this.slotOf(tag)] === node ? tag : undefined,
-      isMoving: node.isMoving,
+      isMoving,
     }
   }
 

@@ -21,8 +21,8 @@ export interface ClusterNode {
   readonly isPrimary: boolean
   readonly epoch: number
   readonly ranges: readonly (readonly [first: number, last: number])[]
-  /** Only a node's own line shows this. */
-  readonly isMoving: boolean
+  /** The ids of the primaries that its slots are moving to or from. Only a node's own line shows them. */
+  readonly partners: readonly string[]
 }
 
 /** Reads the reply to CLUSTER NODES. A server that has met no other does not know its own host. */
@@ -44,7 +44,7 @@ export function parseClusterNodes(text: string, askedHost: string | undefined): 
         isPrimary: flags.includes('master'),
         epoch: Number(epoch),
         ranges: ranges.map(([first, last = first]) => [first, last] as const),
-        isMoving: ranges.length < slots.length,
+        partners: [...new Set(slots.flatMap((slot) => /-[<>]-(\w+)\]$/.exec(slot)?.[1] ?? []))],
       }
     })
 }

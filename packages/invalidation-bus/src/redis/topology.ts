@@ -18,7 +18,8 @@ export interface ClientSettings {
 export interface PrimaryLink<Context = unknown> {
   readonly queue: BreakerQueue
   readonly backlog: Backlog
-  /** When keys were last seen to move to or from this primary. */
+  readonly slots: SlotOwnership
+  /** When keys may last have moved to or from this primary. */
   movedAt: number
   /** The circumstances of a call that is about to be sent. */
   newContext(): Context

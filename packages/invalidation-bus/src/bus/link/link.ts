@@ -68,7 +68,7 @@ export class Link {
   slots = EVERYTHING
   /** When the last answered heartbeat was sent. */
   answeredAt = now()
-  /** When keys were last seen to move to or from this primary. */
+  /** When keys may last have moved to or from this primary. A node cannot know of the time before it came. */
   movedAt = Number.NEGATIVE_INFINITY
   private connection: Connection | undefined
   /** Those of the latest connection. */
@@ -211,7 +211,7 @@ export class Link {
   assign(slots: SlotOwnership): void {
     const previous = this.slots
     this.slots = slots
-    if (slots.signature === previous.signature || this.subscription === NO_SUBSCRIPTION) return
+    if (slots.signature === previous.signature) return
     this.movedAt = now()
     this.subscriptions.end('slots moved')
   }
