@@ -34,6 +34,12 @@ export class Parts {
     this.limitTrust(freshness.trustedUntil(entry))
   }
 
+  /** For a part whose changes nothing would tell of. The result then goes only to the readers who asked before. */
+  addUnwatched(): void {
+    this.add(Tag.dead(''))
+    this.markUncacheable(false)
+  }
+
   limitTrust(until: number): void {
     this.trustedUntil = Math.min(this.trustedUntil, until)
   }

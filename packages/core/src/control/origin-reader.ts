@@ -2,7 +2,6 @@ import { now } from '@tierline/invalidation-bus/shared'
 import type { Entry } from '../coherence/entry.ts'
 import type { Parts } from '../coherence/parts.ts'
 import { closesCycle } from '../coherence/scopes.ts'
-import { Tag } from '../coherence/tags.ts'
 import { NOT_SUBSCRIBED } from '../l2/l2.ts'
 import { recursionError } from '../read/errors.ts'
 import { Flight, Miss } from '../read/flight.ts'
@@ -39,10 +38,9 @@ export class OriginReader extends Reader {
     else this.load(waiter)
   }
 
-  /** Nothing tells when such a part changes, so what is built from it goes only to the readers who asked before. */
+  /** Nothing tells when a key that bypasses the cache changes. */
   override addPart(parts: Parts): void {
-    parts.add(Tag.dead(''))
-    parts.markUncacheable(false)
+    parts.addUnwatched()
   }
 
   override loaded(load: Load, returned: unknown): void {

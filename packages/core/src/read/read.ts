@@ -175,6 +175,7 @@ export class Read extends Timed {
     const { source, config, answers } = this
     waiter.isAnswered = true
     if (tier === 'stale' || tier === 'fallback') this.parts?.markUncacheable(true)
+    if (tier === 'fallback') this.noteUnstored()
     if (callsUser(source, config)) this.reportInCaller(waiter, tier)
     else source.keyspace.counters.countRead(tier)
     if (answers !== undefined) answers[waiter.index] = value
@@ -187,7 +188,13 @@ export class Read extends Timed {
     waiter.isAnswered = true
     if (this.remaining <= 0) return
     this.remaining = -1
+    this.noteUnstored()
     this.settle(this.reject, error)
+  }
+
+  /** A key becomes a part through `reload` only once its new value is stored. */
+  private noteUnstored(): void {
+    if (this.config.reload) this.parts?.addUnwatched()
   }
 
   private settle(how: (outcome: never) => void, outcome: unknown): void {

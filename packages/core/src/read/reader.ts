@@ -274,9 +274,10 @@ export class Reader implements LookupHost, LoadHost, LoadStarter {
         continue
       }
       if (candidate === undefined) read.parts?.markUncacheable(isDegraded)
-      else if (read.parts !== undefined && read.config.reload) {
-        if (this.version.l1.peek(flight.key)?.value !== entry.value) read.parts.markUncacheable(false)
-        this.addPart(read.parts, flight.key, read.freshness)
+      if (read.parts !== undefined && read.config.reload) {
+        const stored = candidate && this.version.l1.peek(flight.key)
+        if (stored !== undefined && stored.value === entry.value) this.addPart(read.parts, flight.key, read.freshness)
+        else read.parts.addUnwatched()
       }
       read.answerFrom(waiter, entry, 'origin')
     }

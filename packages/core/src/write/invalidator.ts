@@ -13,6 +13,7 @@ import type { VersionState } from '../coherence/version-state.ts'
 import type { Guarded, L2, Mutation, Write } from '../l2/l2.ts'
 import { DEFAULT_ENTRY_CONFIG, Expiry } from '../shared/entry-config.ts'
 import type { Events } from '../shared/events.ts'
+import { parseName } from '../shared/names.ts'
 import type { Tracer } from '../types/options.ts'
 import { DELETE, EXPIRE, KeyWrite } from './key-write.ts'
 import type { TokenDeletes } from './token-deletes.ts'
@@ -91,24 +92,32 @@ export class Invalidator {
     if (this.parts.scopes.current?.transaction !== undefined) return this.invalidate(targets, plan)
     const survivors = this.parts.l2.keepsValues ? [] : this.entriesOf(targets)
     const done = this.change(targets, EXPIRE)
-    for (const [version, entry] of survivors) this.keepStale(version, entry)
+    const expiredTags = new Set(targets.tokens)
+    for (const [version, entry] of survivors) this.keepStale(version, entry, expiredTags)
+    this.announce(targets)
     return done
   }
 
-  /** Sends writes of this namespace's keys, which must not have begun. */
-  writeKeys(operation: 'redis.set' | 'redis.invalidate', writes: readonly KeyWrite[]): Promise<void> {
-    const { filters, events, invalidations } = this.parts
-    const namespace = this.keyspace.name
-    for (const write of writes) write.begin()
-    const added = filters.add(namespace, writes)
-    const sent = this.send(operation, writes)
-    if (events.wants('invalidate'))
-      for (const { key } of writes) invalidations.announce({ kind: 'entry', namespace, key }, 'local')
-    return added === undefined ? sent : sent.finally(() => added)
+  /** Sends the writes of a `set`, which must not have begun. */
+  replace(writes: readonly KeyWrite[]): Promise<void> {
+    const done = this.writeKeys('redis.set', writes)
+    if (this.parts.events.wants('invalidate')) this.announce({ keys: writes.map(({ key }) => key), tokens: [] })
+    return done
   }
 
   private delete(targets: Targets): Promise<void> {
-    return this.change(targets, DELETE)
+    const done = this.change(targets, DELETE)
+    this.announce(targets)
+    return done
+  }
+
+  /** It comes last in a call, since a listener may write too. */
+  private announce({ keys, tokens }: Targets): void {
+    const { events, invalidations } = this.parts
+    const namespace = this.keyspace.name
+    if (events.wants('invalidate'))
+      for (const key of keys) invalidations.announce({ kind: 'entry', namespace, key }, 'local')
+    for (const name of tokens) invalidations.announce(parseName(name), 'local')
   }
 
   private change({ keys, tokens }: Targets, mutation: Mutation): Promise<void> {
@@ -116,6 +125,13 @@ export class Invalidator {
     if (tokens.length === 0) return this.writeKeys('redis.invalidate', writes)
     if (keys.length === 0) return this.writeTokens(tokens, mutation)
     return Promise.all([this.writeKeys('redis.invalidate', writes), this.writeTokens(tokens, mutation)]).then(() => {})
+  }
+
+  private writeKeys(operation: 'redis.set' | 'redis.invalidate', writes: readonly KeyWrite[]): Promise<void> {
+    for (const write of writes) write.begin()
+    const added = this.parts.filters.add(this.keyspace.name, writes)
+    const sent = this.send(operation, writes)
+    return added === undefined ? sent : sent.finally(() => added)
   }
 
   private writeTokens(names: readonly string[], mutation: Mutation): Promise<void> {
@@ -129,7 +145,7 @@ export class Invalidator {
       }
       return { name, mutation, isSuperseded: false, landed }
     })
-    invalidations.apply(names, 'local')
+    for (const name of names) invalidations.drop(name)
     return this.send('redis.invalidate', writes)
   }
 
@@ -168,10 +184,10 @@ export class Invalidator {
   }
 
   /** Where L1 has the only copy, it goes back in as stale. */
-  private keepStale(version: VersionState, entry: Entry): void {
+  private keepStale(version: VersionState, entry: Entry, expiredTags: ReadonlySet<string>): void {
     const at = now()
     const expiry = new Expiry(Math.min(at, entry.expiresAt), 0, Math.max(0, entry.keepUntil - entry.expiresAt))
-    const tags = entry.tags.map(({ name }) => this.parts.tags.get(name))
+    const tags = entry.tags.map((tag) => (expiredTags.has(tag.name) ? this.parts.tags.get(tag.name) : tag))
     const evidence = { ownUntil: entry.ownUntil, subscription: entry.subscription, tags }
     version.admit(version.createEntry(entry.key, entry.snapshot, expiry, DEFAULT_ENTRY_CONFIG, evidence, at))
   }

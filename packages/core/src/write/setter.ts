@@ -52,7 +52,7 @@ export class Setter implements Replacer {
     })
     const writes = candidates.map((candidate, index) => this.toWrite(assignments[index][0], candidate, at))
     const unstamped = writes.filter((write) => write instanceof TwoStepWrite)
-    if (unstamped.length === 0) return this.invalidator.writeKeys('redis.set', writes)
+    if (unstamped.length === 0) return this.invalidator.replace(writes)
     const done = this.setInTwoSteps(writes, unstamped, longestStay(config), at)
     lifecycle.finishBeforeClosing(Promise.allSettled([done]))
     return done
@@ -88,7 +88,7 @@ export class Setter implements Replacer {
       ({ tags }) => !tags.slice(0, SCOPE_TAGS).every((tag) => freshness.hasToken(tag, at)),
     )
     const stampings = Promise.all(unstamped.map((write) => this.stamp(write, coversMs, at)))
-    const [stamped] = await Promise.all([stampings, this.invalidator.writeKeys('redis.set', writes)])
+    const [stamped] = await Promise.all([stampings, this.invalidator.replace(writes)])
     if (stamped.includes(false)) throw notStored()
     await Promise.all([
       new Promise<void>((sent) => this.parts.l2.afterSending(sent)),
@@ -153,7 +153,7 @@ export class Setter implements Replacer {
     const write = isStoring
       ? new ValueWrite(keyspace, version, key, mutation, candidate)
       : new KeyWrite(keyspace, key, mutation)
-    await this.invalidator.writeKeys('redis.set', [write])
+    await this.invalidator.replace([write])
     return write instanceof ValueWrite && write.isStored
   }
 

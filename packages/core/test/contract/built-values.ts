@@ -23,7 +23,43 @@ export const PART_CHANGES: Record<string, (products: Namespace) => Promise<unkno
   "its namespace's clear": (products) => products.clear(),
 }
 
+/** The ways in which a part's reload can end, each of which the page then shows. */
+const RELOADS = {
+  'a value': [() => 'old', {}],
+  '"not found"': [() => undefined, {}],
+  'an error': [noLoad, {}],
+  'a fallback': [noLoad, { fallback: () => 'fallback' }],
+}
+
 export function builtValues(test: FleetTest) {
+  for (const [name, [load, options]] of Object.entries(RELOADS)) {
+    test(`a part that is invalidated while a reload brings ${name} leaves that to earlier readers`, async ({
+      fleet,
+    }) => {
+      const cache = await fleet.node()
+      const pause = gate()
+      const first = cache.getOrLoad('page', async () => {
+        const part = cache.getOrLoad('part', () => pause.wait().then(load), { reload: true, ...options })
+        return `page of ${await part.catch(() => 'nothing')}`
+      })
+      await pause.reached
+      await cache.invalidate('part')
+      const late = cache.getOrLoad('page', () => 'page of new')
+      pause.open()
+      expect(await first).not.toBe('page of new')
+      expect([await late, await cache.get('page')]).toEqual(['page of new', 'page of new'])
+    })
+  }
+
+  test('expiring a value together with its part removes it', async ({ fleet }) => {
+    const cache = (await fleet.node()).namespace('stale', { staleIfError: '1h' })
+    await cache.getOrLoad('page', async () => `page of ${await cache.getOrLoad('part', () => 'old')}`)
+    await filled(fleet)
+    await cache.expire(['part', 'page'])
+    const read = (key: string) => cache.getOrLoad(key, noLoad, { fallback: () => 'gone' })
+    expect([await read('page'), await read('part')]).toEqual(['gone', 'old'])
+  })
+
   for (const [name, change] of Object.entries(PART_CHANGES)) {
     test(`changing only the part removes what was built on it, at any depth and on every node: ${name}`, async ({
       fleet,

@@ -10,6 +10,13 @@ async function held(cache: Namespace, keys: string[]) {
 }
 
 export function bulkInvalidation(test: FleetTest) {
+  test.for(['clear', 'invalidateTag'])('a listener of %s can store a value again', async (type, { fleet }) => {
+    const cache = await fleet.node()
+    const stored = new Promise((resolve) => cache.on(type, () => resolve(cache.set('k', 'new', { tags: ['tag'] }))))
+    await Promise.all([type === 'clear' ? cache.clear() : cache.invalidateTag('tag'), stored])
+    expect(await cache.get('k')).toBe('new')
+  })
+
   test('a tag from a namespace, a call or a loader removes its entries everywhere, and no others', async ({
     fleet,
   }) => {

@@ -30,6 +30,26 @@ export function expiring(test: FleetTest) {
       expect(slow.loader).toHaveBeenCalledOnce()
     })
 
+    test(`${name} does not undo what a listener of its event writes`, async ({ fleet }) => {
+      const cache = await fleet.node({ tags: ['tag'], staleIfError: '1h' })
+      for (const [write, expected] of [
+        [() => cache.invalidate('k'), 'gone'],
+        [() => cache.invalidateTag('tag'), 'gone'],
+        [() => cache.clear(), 'gone'],
+        [() => cache.set('k', 'new'), 'new'],
+      ]) {
+        await cache.set('k', 'old')
+        const written = new Promise((resolve) => {
+          const off = cache.on(name === 'expire' ? 'invalidate' : 'invalidateTag', () => {
+            off()
+            resolve(write())
+          })
+        })
+        await Promise.all([expire(cache), written])
+        expect(await cache.getOrLoad('k', noLoad, { fallback: () => 'gone' }), String(write)).toBe(expected)
+      }
+    })
+
     test(`after ${name}, a value without a stale window, or past it, or invalidated, is gone`, async ({ fleet }) => {
       const [a, b] = await fleet.nodes(2, { tags: ['tag'] })
       const steps = {
