@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type ClusterDeployment, type RedisServer, waitFor } from '@tierline/testkit'
+import { type ClusterDeployment, type RedisServer, redisOption, waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
 import { describe, expect } from 'vitest'
+import { partitionOfSlot, partitions } from '../../src/l2/partitions.ts'
 import { DEFAULT_TIMEOUT, LONG_TIMEOUT, MAX_STALENESS, range } from './support.ts'
 
 const test = testOn(undefined, LONG_TIMEOUT)
@@ -20,13 +21,13 @@ async function beginMove(slot: number, from: RedisServer, to: RedisServer) {
 }
 
 describe.concurrent('when a slot moves', { timeout: 60_000 }, () => {
-  test.for(['has no subscriber on the new shard', 'starts after the move'])(
+  test.for(['has no subscriber on the new shard', 'starts after the move', 'has yet to reach the old shard'])(
     "a writer that %s waits out a strong node's lease on the old one",
     async (fate, { fleet }) => {
       const { db } = fleet
       const cluster = await fleet.cluster()
       const [{ key, slot }] = await keysOn(fleet, cluster, 0)
-      const target = { server: (await cluster.primary(1)).port }
+      const [source, target] = (await cluster.primaries()).map(({ port }) => ({ server: port }))
       const [strong, deaf] = await Promise.all([
         fleet.proxied({ consistency: 'strong', ...DEFAULT_TIMEOUT }),
         fleet.proxied(),
@@ -40,9 +41,16 @@ describe.concurrent('when a slot moves', { timeout: 60_000 }, () => {
       await db.read(strong.cache, key)
       strong.proxy.stall()
       await cluster.moveSlots([slot], 1)
-      const writer = fate === 'starts after the move' ? await fleet.node() : deaf.cache
-      // A heartbeat tells it of the move, so that no redirection does.
-      if (writer === deaf.cache) await sleep(0.4 * MAX_STALENESS)
+      const writer = await {
+        // A heartbeat tells it of the move, so that no redirection does.
+        'has no subscriber on the new shard': () => sleep(0.4 * MAX_STALENESS, deaf.cache),
+        'starts after the move': () => fleet.node(),
+        async 'has yet to reach the old shard'() {
+          const proxy = await fleet.proxy()
+          setTimeout(proxy.stall(source), 0.3 * MAX_STALENESS)
+          return fleet.create({ redis: redisOption(proxy.settings) })
+        },
+      }[fate]()
       db.commit(key)
       await writer.invalidate(key)
       expect(await db.read(strong.cache, key)).toBe(2)
@@ -58,6 +66,50 @@ describe.concurrent('when a slot moves', { timeout: 60_000 }, () => {
     await sleep(MAX_STALENESS)
     expect(node.health()).toMatchObject({ redis: 'up' })
   })
+
+  test.for([
+    ['source', 0],
+    ['target', 1],
+  ] as const)('a %s that dies keeps no node from being ready once it is replaced', async ([, shard], { fleet }) => {
+    const cluster = await fleet.cluster()
+    const [{ slot }] = await keysOn(fleet, cluster, 0)
+    const pairs = await cluster.settled()
+    await beginMove(slot, pairs[0].primary, pairs[1].primary)
+    await pairs[shard].primary.kill()
+    await waitFor(async () => (await pairs[shard].replica.info('replication')).role === 'master', { timeout: 30_000 })
+    const node = await fleet.node()
+    await sleep(MAX_STALENESS)
+    expect(node.health()).toMatchObject({ redis: 'up' })
+  })
+
+  test.for(['fails over', 'crashes'])(
+    'and its source %s, no moved key escapes invalidation',
+    async (fate, { fleet }) => {
+      const { db } = fleet
+      const cluster = await fleet.cluster()
+      const [{ key, slot }] = await keysOn(fleet, cluster, 0)
+      const [{ primary, replica }, { primary: target }] = await cluster.settled()
+      // The entry's tokens have moved already, so they outlast the source.
+      await cluster.moveSlots([await cluster.slotOf(partitions(true)[partitionOfSlot(slot)])], 1)
+      await beginMove(slot, primary, target)
+      const filler = await fleet.node()
+      await waitFor(() => db.read(filler, key).then(() => target.client.cluster('COUNTKEYSINSLOT', slot)))
+      await filler.close()
+      await (fate === 'crashes' ? primary.kill() : replica.client.cluster('FAILOVER'))
+      const id = await replica.client.cluster('MYID')
+      await waitFor(async () => new RegExp(`^${id} \\S+ master `, 'm').test(await target.client.cluster('NODES')), {
+        timeout: 30_000,
+      })
+
+      const writer = await fleet.node()
+      db.commit(key)
+      await writer.invalidate(key)
+      await writer.close()
+      const owner = await target.client.cluster('MYID')
+      for (const { client } of [target, replica]) await client.cluster('SETSLOT', slot, 'NODE', owner)
+      expect(await db.read(await fleet.node(), key)).toBe(2)
+    },
+  )
 
   test.for([
     ['another shard', 2],

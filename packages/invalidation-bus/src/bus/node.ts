@@ -72,7 +72,7 @@ export class BusNode {
     const settings = resolveSettings(options)
     this.settings = settings
     this.lease = new StrongLease(settings)
-    this.strongNodes = new StrongNodes(settings, this.lease)
+    this.strongNodes = new StrongNodes(settings, this.lease, () => this.topology.links)
     const linkListener: LinkListener = {
       changed: () => this.review(),
       reachedPrimary: (link, connection) => this.takeUpPrimary(link, connection),
@@ -86,12 +86,10 @@ export class BusNode {
     }
     const { cluster } = settings.source
     this.topology = cluster
-      ? new ClusterTopology(
-          settings,
-          cluster,
-          (address) => new Link(address, settings, this.lease, linkListener),
-          () => this.review(),
-        )
+      ? new ClusterTopology(settings, cluster, (address) => new Link(address, settings, this.lease, linkListener), {
+          changed: () => this.review(),
+          strandedKeys: () => this.invalidator.addEverythingPending(),
+        })
       : singleTopology(new Link(settings.source.options, settings, this.lease, linkListener))
     this.dispatcher = new Dispatcher(this.topology)
     this.invalidator = new Invalidator(new ChangeWriter(settings, this.dispatcher, this.strongNodes, this.replayLog), {

@@ -6,11 +6,17 @@ import { BreakerQueue } from './breaker-queue.ts'
 import { Connection } from './connection.ts'
 import { byAddress, locate, readEndpointType } from './endpoints.ts'
 import type { SlotOwnership } from './slot-ownership.ts'
-import { type ClusterNode, homeTag, mergeViews, parseClusterNodes, SLOT_COUNT } from './slots.ts'
+import { type ClusterNode, hasBrokenMove, homeTag, mergeViews, parseClusterNodes, SLOT_COUNT } from './slots.ts'
 import type { Source } from './source.ts'
 import type { ClientSettings, PrimaryLink, Topology } from './topology.ts'
 
 const DISCOVER_EVERY_MS = 250
+
+interface ClusterListener {
+  changed(): void
+  /** Some keys are out of the reach of invalidations, or have just come back from there. */
+  strandedKeys(): void
+}
 
 /**
  * A link to each primary of a Cluster. Each heartbeat brings that primary's view of the slots, so a failover is seen
@@ -26,6 +32,7 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
   private layout = ''
   private known: readonly ClusterNode[] = []
   private hostOf = byAddress
+  private hasBrokenMove = false
   private isResolving = false
   private isClosed = false
   private scouts: Connection[] = []
@@ -35,9 +42,9 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
     private readonly settings: ClientSettings,
     private readonly cluster: NonNullable<Source['cluster']>,
     private readonly createLink: (options: RedisOptions) => Link,
-    private readonly onChange: () => void,
+    private readonly listener: ClusterListener,
   ) {
-    this.discovery = new BreakerQueue(settings.patience.timeoutMs, onChange)
+    this.discovery = new BreakerQueue(settings.patience.timeoutMs, () => listener.changed())
     this.timer = setInterval(() => void this.discover(), DISCOVER_EVERY_MS)
     void this.discover()
   }
@@ -105,12 +112,16 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
     const member = [...this.members.values()].find((candidate) => candidate.link === link)
     this.views.set(link, parseClusterNodes(nodes, member?.node.host))
     for (const other of this.views.keys()) if (other.queue.state !== 'up') this.views.delete(other)
-    this.apply([...this.views.values()])
+    const views = [...this.views.values()]
+    this.apply(views)
+    if (views.some(hasBrokenMove) === this.hasBrokenMove) return
+    this.hasBrokenMove = !this.hasBrokenMove
+    this.listener.strandedKeys()
   }
 
   private apply(views: readonly (readonly ClusterNode[])[]): void {
     const primaries = mergeViews(views)
-    const layout = primaries.map((node) => `${addressOf(node)} ${node.epoch} ${node.ranges} ${node.partners}`).join()
+    const layout = primaries.map(describe).join()
     if (layout === this.layout || views.length === 0) return
     this.layout = layout
     this.known = views[0]
@@ -119,10 +130,9 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
     for (const node of primaries) for (const [first, last] of node.ranges) claims.fill(node, first, last + 1)
     const serving = new Set(claims)
     // An empty primary matters only while a slot is moving to or from it.
-    const partners = new Set(primaries.flatMap((node) => node.partners))
-    const wanted = new Map(
-      primaries.filter((node) => serving.has(node) || partners.has(node.id)).map((node) => [addressOf(node), node]),
-    )
+    const partners = new Set(primaries.flatMap(partnersOf))
+    const isWanted = (node: ClusterNode): boolean => serving.has(node) || (partners.has(node.id) && !node.hasFailed)
+    const wanted = new Map(primaries.filter(isWanted).map((node) => [addressOf(node), node]))
 
     // A link that has lost all its slots ends, with its calls: a deposed primary could still acknowledge them.
     const leaving = [...this.members].filter(
@@ -145,14 +155,14 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
 
     this.discovery.set('up')
     for (let job = this.discovery.take(); job; job = this.discovery.take()) job.start()
-    this.onChange()
+    this.listener.changed()
   }
 
   private ownershipOf(node: ClusterNode, claims: readonly (ClusterNode | undefined)[]): SlotOwnership {
     const home = claims.lastIndexOf(node)
     const tag = home < 0 ? undefined : homeTag(home)
     const owned = claims.reduce((count, owner) => count + Number(owner === node), 0)
-    const isMoving = node.partners.length > 0
+    const isMoving = node.moves.length > 0
     return {
       signature: `${node.epoch} ${node.ranges} ${owned} ${isMoving}`,
       hasSlots: owned > 0,
@@ -182,6 +192,12 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
 }
 
 const addressOf = (node: ClusterNode): string => `${node.host}:${node.port}`
+
+const partnersOf = (node: ClusterNode): string[] => node.moves.map((move) => move.partner)
+
+/** All of a primary that decides its link. */
+const describe = (node: ClusterNode): string =>
+  `${addressOf(node)} ${node.epoch} ${node.ranges} ${partnersOf(node)} ${node.hasFailed}`
 
 const defined = (options: RedisOptions): RedisOptions =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value != null && value !== ''))

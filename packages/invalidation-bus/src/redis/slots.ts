@@ -12,6 +12,13 @@ export function findHashTag(wanted: (slot: number) => boolean): string {
 /** Puts the bus's own keys in a primary's highest slot, since resharding tools move the lowest slots first. */
 export const homeTag = (highestSlot: number): string => findHashTag((slot) => slot === highestSlot)
 
+/** A slot that is moving to or from the primary with the id `partner`. */
+interface Move {
+  readonly slot: number
+  readonly isImport: boolean
+  readonly partner: string
+}
+
 export interface ClusterNode {
   readonly id: string
   readonly host: string
@@ -19,10 +26,11 @@ export interface ClusterNode {
   readonly hostname: string | undefined
   readonly isSelf: boolean
   readonly isPrimary: boolean
+  readonly hasFailed: boolean
   readonly epoch: number
   readonly ranges: readonly (readonly [first: number, last: number])[]
-  /** The ids of the primaries that its slots are moving to or from. Only a node's own line shows them. */
-  readonly partners: readonly string[]
+  /** Only a node's own line shows these. */
+  readonly moves: readonly Move[]
 }
 
 /** Reads the reply to CLUSTER NODES. A server that has met no other does not know its own host. */
@@ -42,11 +50,30 @@ export function parseClusterNodes(text: string, askedHost: string | undefined): 
         hostname: hostname || undefined,
         isSelf: flags.includes('myself'),
         isPrimary: flags.includes('master'),
+        hasFailed: flags.split(',').includes('fail'),
         epoch: Number(epoch),
         ranges: ranges.map(([first, last = first]) => [first, last] as const),
-        partners: [...new Set(slots.flatMap((slot) => /-[<>]-(\w+)\]$/.exec(slot)?.[1] ?? []))],
+        moves: slots.filter((slot) => slot.startsWith('[')).map(parseMove),
       }
     })
+}
+
+function parseMove(text: string): Move {
+  const [slot, direction, partner] = text.slice(1, -1).split('-')
+  return { slot: Number(slot), isImport: direction === '<', partner }
+}
+
+/**
+ * Whether a server is importing a slot from a primary that has failed or been replaced. Its successor redirects
+ * nobody, so no invalidation reaches the keys that have moved, and they return when the move is repaired.
+ */
+export function hasBrokenMove(view: readonly ClusterNode[]): boolean {
+  const isServed = ({ slot, partner }: Move): boolean =>
+    view.some(
+      ({ id, hasFailed, ranges }) =>
+        id === partner && !hasFailed && ranges.some(([first, last]) => first <= slot && slot <= last),
+    )
+  return view.some(({ moves }) => moves.some((move) => move.isImport && !isServed(move)))
 }
 
 /**

@@ -51,6 +51,8 @@ type Found = [
 const REMEMBER_MS = 60_000
 const MOST_REMEMBERED = 10_000
 
+const isUnheard = ({ queue, movedAt }: Link): boolean => queue.state !== 'up' && now() - movedAt < MAX_STRONG_LEASE_MS
+
 /**
  * The writer's side of strong consistency. Straight after its changes, a writer reads the primary's list of strong
  * nodes and asks them to acknowledge. It waits until each has, or until that node's strong lease has ended. A node that
@@ -74,6 +76,7 @@ export class StrongNodes {
   constructor(
     private readonly settings: BusSettings,
     private readonly lease: StrongLease,
+    private readonly links: () => readonly Link[],
   ) {}
 
   remember(holder: string): void {
@@ -142,8 +145,9 @@ export class StrongNodes {
     })
   }
 
-  /** The prefixes that some node is known to be strong for. */
+  /** The prefixes that some node may be strong for: any, while a new shard has yet to name its strong nodes. */
   private get expected(): Prefixes {
+    if (this.links().some(isUnheard)) return ['']
     return this.seen.size === 0 ? this.lease.prefixes : [...this.lease.prefixes, ...this.seen.keys()]
   }
 
