@@ -112,11 +112,7 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
     const member = [...this.members.values()].find((candidate) => candidate.link === link)
     this.views.set(link, parseClusterNodes(nodes, member?.node.host))
     for (const other of this.views.keys()) if (other.queue.state !== 'up') this.views.delete(other)
-    const views = [...this.views.values()]
-    this.apply(views)
-    if (views.some(hasBrokenMove) === this.hasBrokenMove) return
-    this.hasBrokenMove = !this.hasBrokenMove
-    this.listener.strandedKeys()
+    this.apply([...this.views.values()])
   }
 
   private apply(views: readonly (readonly ClusterNode[])[]): void {
@@ -130,7 +126,7 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
     for (const node of primaries) for (const [first, last] of node.ranges) claims.fill(node, first, last + 1)
     const serving = new Set(claims)
     // An empty primary matters only while a slot is moving to or from it.
-    const partners = new Set(primaries.flatMap(partnersOf))
+    const partners = new Set(primaries.flatMap((node) => node.moves.map((move) => move.partner)))
     const isWanted = (node: ClusterNode): boolean => serving.has(node) || (partners.has(node.id) && !node.hasFailed)
     const wanted = new Map(primaries.filter(isWanted).map((node) => [addressOf(node), node]))
 
@@ -152,6 +148,10 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
     this.owners = claims.map((node, slot) => linkOf.get(node) ?? lastOwner(slot))
     for (const { node, link } of this.members.values()) link.assign(this.ownershipOf(node, claims))
     for (const [, { link }] of leaving) link.close()
+
+    const hadBrokenMove = this.hasBrokenMove
+    this.hasBrokenMove = primaries.some((node) => hasBrokenMove(node, claims))
+    if (this.hasBrokenMove !== hadBrokenMove) this.listener.strandedKeys()
 
     this.discovery.set('up')
     for (let job = this.discovery.take(); job; job = this.discovery.take()) job.start()
@@ -193,11 +193,9 @@ export class ClusterTopology<Link extends PrimaryLink> implements Topology<Link>
 
 const addressOf = (node: ClusterNode): string => `${node.host}:${node.port}`
 
-const partnersOf = (node: ClusterNode): string[] => node.moves.map((move) => move.partner)
-
 /** All of a primary that decides its link. */
 const describe = (node: ClusterNode): string =>
-  `${addressOf(node)} ${node.epoch} ${node.ranges} ${partnersOf(node)} ${node.hasFailed}`
+  `${addressOf(node)} ${node.epoch} ${node.ranges} ${JSON.stringify(node.moves)} ${node.hasFailed}`
 
 const defined = (options: RedisOptions): RedisOptions =>
   Object.fromEntries(Object.entries(options).filter(([, value]) => value != null && value !== ''))

@@ -64,16 +64,11 @@ function parseMove(text: string): Move {
 }
 
 /**
- * Whether a server is importing a slot from a primary that has failed or been replaced. Its successor redirects
- * nobody, so no invalidation reaches the keys that have moved, and they return when the move is repaired.
+ * Whether a primary is importing a slot that has passed to a third one, as after a failover of the source. The new owner
+ * redirects nobody, so no invalidation reaches the keys that have moved, and they return when the move is repaired.
  */
-export function hasBrokenMove(view: readonly ClusterNode[]): boolean {
-  const isServed = ({ slot, partner }: Move): boolean =>
-    view.some(
-      ({ id, hasFailed, ranges }) =>
-        id === partner && !hasFailed && ranges.some(([first, last]) => first <= slot && slot <= last),
-    )
-  return view.some(({ moves }) => moves.some((move) => move.isImport && !isServed(move)))
+export function hasBrokenMove({ id, moves }: ClusterNode, owners: readonly (ClusterNode | undefined)[]): boolean {
+  return moves.some(({ slot, isImport, partner }) => isImport && ![id, partner, undefined].includes(owners[slot]?.id))
 }
 
 /**
