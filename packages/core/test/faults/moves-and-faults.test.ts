@@ -113,16 +113,16 @@ describe.concurrent('when a slot moves', { timeout: 60_000 }, () => {
 
   test.for([
     ['another shard', 2],
-    ['that shard', 0],
-  ] as const)('from %s, a deposed primary cannot acknowledge an invalidation late', async ([, source], { fleet }) => {
+    ['its own shard', 0],
+  ] as const)('to %s, a deposed primary cannot acknowledge an invalidation late', async ([, target], { fleet }) => {
     const { db } = fleet
     const cluster = await fleet.cluster({ nodeTimeout: 30_000 })
     const pairs = await cluster.settled()
     const [{ primary, replica }, ...others] = pairs
     const [{ key }, { key: other }] = await keysOn(fleet, cluster, 0)
     const [reader, writer] = await Promise.all([fleet.node(DEFAULT_TIMEOUT), fleet.proxied({ redisTimeout: '20s' })])
-    const { slot } = (await keysOn(fleet, cluster, source))[2]
-    await beginMove(slot, pairs[source].primary, pairs[1].primary)
+    const [{ slot }] = await keysOn(fleet, cluster, 1)
+    await beginMove(slot, pairs[1].primary, pairs[target].primary)
     await waitFor(() => writer.cache.health().bus === 'unconfirmed')
 
     await primary.freeze()
