@@ -20,12 +20,6 @@ export async function uninformed(sentinel: SentinelDeployment) {
   }
 }
 
-/** A replica that cannot log in stays disconnected, while clients and Sentinels still reach it. */
-export async function cutOffFromPrimary({ client }: RedisServer) {
-  await client.config('SET', 'masterauth', 'wrong', 'masteruser', 'nobody')
-  await client.call('CLIENT', 'KILL', 'TYPE', 'master')
-}
-
 /** Waits until every Sentinel names this server as the primary. */
 export function allName({ tellAll, options }: SentinelDeployment, { port }: { port: number }) {
   const named = () => tellAll('GET-MASTER-ADDR-BY-NAME', options.name)

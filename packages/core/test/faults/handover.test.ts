@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Cache } from '@tierline/core'
-import { type RedisServer, startProxy, startRedis, waitFor } from '@tierline/testkit'
+import { cutOffFromPrimary, type RedisServer, startProxy, startRedis, waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
 import { expect } from 'vitest'
-import { cutOffFromPrimary, uninformed } from './depose.ts'
+import { uninformed } from './depose.ts'
 import { healthy, LONG_TIMEOUT, MAX_STALENESS, range } from './support.ts'
 
 const test = testOn(undefined, LONG_TIMEOUT)

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { type ClusterDeployment, type RedisServer, redisOption, waitFor } from '@tierline/testkit'
+import { beginMove, type ClusterDeployment, redisOption, waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
 import { describe, expect } from 'vitest'
 import { partitionOfSlot, partitions } from '../../src/l2/partitions.ts'
@@ -13,11 +13,6 @@ async function keysOn(fleet: Fleet, cluster: ClusterDeployment, shard: number) {
     range(60).map(async (key) => ({ key, slot: await cluster.slotOf(fleet.entryKey(key)) })),
   )
   return all.filter(({ slot }) => cluster.shardOf(slot) === shard && cluster.shardOf(slot + 1) === shard)
-}
-
-async function beginMove(slot: number, from: RedisServer, to: RedisServer) {
-  await to.client.cluster('SETSLOT', slot, 'IMPORTING', await from.client.cluster('MYID'))
-  await from.client.cluster('SETSLOT', slot, 'MIGRATING', await to.client.cluster('MYID'))
 }
 
 describe.concurrent('when a slot moves', { timeout: 60_000 }, () => {

@@ -3,10 +3,10 @@ import { type AddressInfo, connect, createServer } from 'node:net'
 import { pipeline } from 'node:stream'
 import { setImmediate, setTimeout as sleep } from 'node:timers/promises'
 import type { Cache } from '@tierline/core'
-import { type SentinelDeployment, startRedis, waitFor } from '@tierline/testkit'
+import { cutOffFromPrimary, type SentinelDeployment, startRedis, waitFor } from '@tierline/testkit'
 import { type Fleet, testOn } from '@tierline/testkit/fixture'
 import { describe, expect } from 'vitest'
-import { allName, cutOffFromPrimary, depose } from './depose.ts'
+import { allName, depose } from './depose.ts'
 import { healthy, LONG_TIMEOUT, MAX_STALENESS } from './support.ts'
 
 const test = testOn(undefined, LONG_TIMEOUT)
@@ -56,6 +56,7 @@ async function leaveReplicaBehind(fleet: Fleet, sentinel: SentinelDeployment, wr
       await pair.replica.kill()
       await tellAll('SET', options.name, 'down-after-milliseconds', afterMs)
       await allName(sentinel, laggard)
+      expect(await laggard.info('replication')).toMatchObject({ role: 'master' })
     },
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { startProxy, waitFor } from '@tierline/testkit'
-import { flushed, testOn } from '@tierline/testkit/fixture'
+import { type Fleet, flushed, testOn } from '@tierline/testkit/fixture'
 import { describe, expect } from 'vitest'
 import { useEveryFeature } from '../faults/every-feature.ts'
 import { healthy, LONG_TIMEOUT, range } from '../faults/support.ts'
@@ -110,20 +110,29 @@ describe.concurrent('without an identity', () => {
     expect(await db.readAll(away, keys)).toEqual(all(2))
   })
 
-  test('a node that was away for a moment waits for the writer to find a loss', async ({ fleet }) => {
+  /** Two nodes and stored keys. `loseInvalidation` leaves the writer's requests held, so that it has yet to notice. */
+  async function startTwo(fleet: Fleet) {
     const { db } = fleet
     const service = await rent(fleet, SERVICES.Upstash)
     const [away, writer] = await Promise.all([fleet.proxied(), fleet.proxied()])
     await db.readAll(writer.cache, keys)
     await filled(fleet)
+    const loseInvalidation = () =>
+      service.rewind(async () => {
+        db.commit(...keys)
+        await writer.cache.invalidate(keys, { doubleDelete: false })
+        // Longer than a silence that goes unquestioned.
+        await sleep(700)
+        writer.proxy.stall({ direction: 'requests' })
+      })
+    return { away, writer, loseInvalidation }
+  }
+
+  test('a node that was away for a moment waits for the writer to find a loss', async ({ fleet }) => {
+    const { db } = fleet
+    const { away, writer, loseInvalidation } = await startTwo(fleet)
     const comeBack = away.proxy.stall({ only: 'command' })
-    await service.rewind(async () => {
-      db.commit(...keys)
-      await writer.cache.invalidate(keys, { doubleDelete: false })
-      // Longer than a silence that goes unquestioned.
-      await sleep(700)
-      writer.proxy.stall({ direction: 'requests' })
-    })
+    await loseInvalidation()
     const reading = db.readAll(away.cache, keys)
     comeBack()
     // The writer's heartbeat comes after the read.
@@ -133,18 +142,10 @@ describe.concurrent('without an identity', () => {
 
   test('it does so again if its connection ends during that wait', async ({ fleet }) => {
     const { db } = fleet
-    const service = await rent(fleet, SERVICES.Upstash)
-    const [away, writer] = await Promise.all([fleet.proxied(), fleet.proxied()])
-    await db.readAll(writer.cache, keys)
-    await filled(fleet)
+    const { away, writer, loseInvalidation } = await startTwo(fleet)
     const comeBack = away.proxy.refuse()
     away.proxy.cut({ only: 'command' })
-    await service.rewind(async () => {
-      db.commit(...keys)
-      await writer.cache.invalidate(keys, { doubleDelete: false })
-      await sleep(700)
-      writer.proxy.stall({ direction: 'requests' })
-    })
+    await loseInvalidation()
     const nextMark = () =>
       new Promise((resolve) => away.proxy.onRequest((chunk) => chunk.includes('ZREMRANGEBYSCORE') && resolve(chunk)))
     comeBack()

@@ -154,15 +154,21 @@ async function form(shards: RedisServer[][], owners: number[]): Promise<void> {
   )
 }
 
-async function migrate(slot: number, from: RedisServer, to: RedisServer, midway?: (slot: number) => unknown) {
+/** Opens a slot's move and leaves it so. Resolves to the id of its target. */
+export async function beginMove(slot: number, from: RedisServer, to: RedisServer): Promise<string> {
   const [fromId, toId] = await Promise.all([command(from, 'MYID'), command(to, 'MYID')])
+  await command(to, 'SETSLOT', slot, 'IMPORTING', fromId)
+  await command(from, 'SETSLOT', slot, 'MIGRATING', toId)
+  return toId
+}
+
+async function migrate(slot: number, from: RedisServer, to: RedisServer, midway?: (slot: number) => unknown) {
+  const toId = await beginMove(slot, from, to)
   const moveKeys = async (count: number): Promise<number> => {
     const keys = (await from.client.callBuffer('CLUSTER', 'GETKEYSINSLOT', slot, count)) as Buffer[]
     if (keys.length > 0) await from.client.call('MIGRATE', HOST, to.port, '', 0, 5_000, 'REPLACE', 'KEYS', ...keys)
     return keys.length
   }
-  await command(to, 'SETSLOT', slot, 'IMPORTING', fromId)
-  await command(from, 'SETSLOT', slot, 'MIGRATING', toId)
   await moveKeys(Math.ceil((await command<number>(from, 'COUNTKEYSINSLOT', slot)) / 2))
   await midway?.(slot)
   while ((await moveKeys(100)) > 0);

@@ -40,12 +40,16 @@ export function replicating(servers: RedisServer[]): Promise<Pair> {
   )
 }
 
+/** A replica that cannot log in stays disconnected, while clients and sentinels still reach both servers. */
+export async function cutOffFromPrimary({ client }: RedisServer): Promise<void> {
+  await client.config('SET', 'masterauth', 'wrong', 'masteruser', 'nobody')
+  await client.call('CLIENT', 'KILL', 'TYPE', 'master')
+}
+
 /** Cuts replication, runs `during`, and kills the primary. */
 export async function killAheadOfReplica({ primary, replica }: Pair, during?: () => unknown): Promise<void> {
-  // A replica that cannot log in stays disconnected, while clients and sentinels still reach both servers.
-  await replica.client.config('SET', 'masterauth', 'wrong', 'masteruser', 'nobody')
   try {
-    await replica.client.call('CLIENT', 'KILL', 'TYPE', 'master')
+    await cutOffFromPrimary(replica)
     await during?.()
     await primary.kill()
   } finally {

@@ -36,9 +36,7 @@ export class ReplayLog {
 
   /** The epoch that this one continues or was promoted from, if this node knew it. */
   parentOf(epoch: PrimaryEpoch): PrimaryEpoch | undefined {
-    return this.epochs.findLast(
-      (known) => known.replicationId === epoch.parent?.replicationId || epoch.continues(known),
-    )
+    return this.epochs.findLast((known) => epoch.wasPromotedFrom(known) || epoch.continues(known))
   }
 
   /** The keys that `epoch` may lack an invalidation of, or `undefined` if the log does not reach back far enough. */

@@ -99,7 +99,7 @@ export class Rewinds {
    * Its parent counts too, since another node may yet prove that one.
    */
   private lacksLaterWrites(epoch: PrimaryEpoch): boolean {
-    const parent = this.used.findLast((known) => known.replicationId === epoch.parent?.replicationId)
+    const parent = this.used.findLast((known) => epoch.wasPromotedFrom(known))
     const isAccepted = this.used.map((known) => known === parent || epoch.accepts(known.generation))
     return isAccepted.includes(true) && isAccepted.lastIndexOf(false) > isAccepted.indexOf(true)
   }

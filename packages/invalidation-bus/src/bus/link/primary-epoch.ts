@@ -68,6 +68,10 @@ export class PrimaryEpoch {
     return master_replid === this.replicationId ? undefined : new Error('the server began a new replication history')
   }
 
+  wasPromotedFrom(earlier: PrimaryEpoch): boolean {
+    return earlier.replicationId === this.parent?.replicationId
+  }
+
   accepts(generation: number): boolean {
     return generation === this.generation || this.ancestors.includes(generation)
   }
