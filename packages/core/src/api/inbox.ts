@@ -22,7 +22,7 @@ export interface InboxDeps {
   readonly control: Pick<Control, 'modes'>
   readonly board: Pick<Board, 'hear'>
   readonly responder: Responder | undefined
-  readonly l2: Pick<L2, 'partitions' | 'recovered' | 'deleted'>
+  readonly l2: Pick<L2, 'partitions' | 'recovered' | 'deleting'>
   health(): Health
 }
 
@@ -35,7 +35,10 @@ export class Inbox implements NodeListener {
 
   invalidated(names: readonly string[], source: Source): void {
     this.deps.invalidations.apply(names, source)
-    if (source === 'local') this.deps.l2.deleted(names)
+  }
+
+  deleting(names: readonly string[]): void {
+    this.deps.l2.deleting(names)
   }
 
   note(topic: string, names: readonly string[], isOwn: boolean): void {

@@ -203,8 +203,8 @@ export interface L2 {
 
   /** Sends the writes in the order of the calls. `done` gets `INVALIDATION_PENDING` or `REDIS_UNAVAILABLE`. */
   write(writes: readonly Write[], done: (error?: Error) => void): void
-  /** The bus has deleted these on its own account: as a retry, a second delete or a booking. */
-  deleted(names: readonly string[]): void
+  /** The bus is about to delete these on its own account: as a retry, a second delete or a booking. */
+  deleting(names: readonly string[]): void
   /** The latest times over the names, which have no partition. Resolves to nothing if L2 cannot be reached. */
   lastInvalidated(names: readonly string[]): Promise<LastInvalidated | undefined>
   /** From now on, writers wait for this node before they resolve a change of a name that starts like this (G8). */

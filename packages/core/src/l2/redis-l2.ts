@@ -44,7 +44,7 @@ export class RedisL2 implements L2 {
     this.readersTokens = new RedisTokens(node, false)
     this.writersTokens = new RedisTokens(node, true)
     this.lookups = new Lookups(node, this.leases)
-    this.trace = new Trace(node)
+    this.trace = new Trace(node, (write) => toChange(write, this.leases, this.compressor))
   }
 
   partitionOf(name: string): number {
@@ -106,7 +106,7 @@ export class RedisL2 implements L2 {
     this.compressor.inTurn(() => this.node.writer.write(changes, done))
   }
 
-  deleted(names: readonly string[]): void {
+  deleting(names: readonly string[]): void {
     for (const name of names) this.trace.note(name)
   }
 

@@ -4,12 +4,15 @@
  *
  * It is a sorted set of bounded size, and errs towards later times: what it drops counts as an invalidation of every
  * name. Keys are too many to list, so they go by their namespace.
+ *
+ * A note travels apart from its change, and may be retried long after that has landed. A reader in between would miss
+ * both. So reading leaves a mark, and a writer whose note was overtaken repeats the change, which that reader does see.
  */
 import { crc32 } from 'node:zlib'
-import { type BusNode, type Item, type Lane, LUA_NOW, Script } from '@tierline/invalidation-bus/engine'
+import { type BusNode, type Change, type Item, type Lane, LUA_NOW, Script } from '@tierline/invalidation-bus/engine'
 import { DAY_MS, ignore, NEVER, now } from '@tierline/invalidation-bus/shared'
-import { isPartName, isPathName, parseName, stemOf, unpartitioned } from '../shared/names.ts'
-import type { LastInvalidated, Mutation } from './l2.ts'
+import { isPartName, isPathName, lateWriteName, parseName, stemOf, unpartitioned } from '../shared/names.ts'
+import type { LastInvalidated, Mutation, Write } from './l2.ts'
 
 const TRACE_KEY = '!trace'
 const MAX_MEMBERS = 10_000
@@ -21,34 +24,44 @@ const RETRY_MS = 250
 
 /** The member that stands for every name. */
 const ANY = '*'
+/** The member for the last reading. Its score is `LIFE_MS` ahead, so that it is never dropped. */
+const MARK = 'r'
 /** The others begin with one of these. */
 const DELETED = 'd'
 const EXPIRED = 'e'
 const WRITTEN = 'w'
 
-/** ARGV holds the members. */
+const DELETE: Mutation = { is: 'delete' }
+
+/** A script that starts with a removal may go on writing on a full Redis. */
+const START = `${LUA_NOW}
+  local key = KEYS[1]
+  redis.call('ZREM', key, '')`
+
+/** ARGV holds the members. Returns the milliseconds since the last reading. */
 const NOTE = new Script(
-  `${LUA_NOW}
-  local key, scored, at, ahead = KEYS[1], {}, ('%d'):format(now), ('%d'):format(now + ${AHEAD_MS})
+  `${START}
+  local scored, at, ahead = {}, ('%d'):format(now), ('%d'):format(now + ${AHEAD_MS})
   for i, member in ipairs(ARGV) do
     scored[2 * i - 1], scored[2 * i] = member:sub(1, 1) == '${WRITTEN}' and ahead or at, member
   end
-  -- A script that starts with a removal may go on writing on a full Redis.
-  redis.call('ZREM', key, '')
   if redis.call('ZADD', key, unpack(scored)) > 0 and redis.call('ZCARD', key) > ${MAX_MEMBERS} then
     local upTo = redis.call('ZRANGE', key, ${DROPPED_AT_ONCE}, ${DROPPED_AT_ONCE}, 'WITHSCORES')[2]
     redis.call('ZADD', key, math.max(tonumber(redis.call('ZSCORE', key, '${ANY}') or 0), upTo + 1), '${ANY}')
     redis.call('ZREMRANGEBYSCORE', key, '-inf', upTo)
   end
-  redis.call('PEXPIRE', key, '${LIFE_MS}')`,
+  redis.call('PEXPIRE', key, '${LIFE_MS}')
+  return now + ${LIFE_MS} - (redis.call('ZSCORE', key, '${MARK}') or 0)`,
 )
 
 /** Returns the highest score of the members that say deleted or written, and then that of the others. */
-const READ = new Script(`
+const READ = new Script(`${START}
+  redis.call('ZADD', key, ('%d'):format(now + ${LIFE_MS}), '${MARK}')
+  redis.call('PEXPIRE', key, '${LIFE_MS}')
   local latest = {0, 0}
   for _, member in ipairs(ARGV) do
     local i = member:sub(1, 1) == '${EXPIRED}' and 2 or 1
-    latest[i] = math.max(latest[i], tonumber(redis.call('ZSCORE', KEYS[1], member) or 0))
+    latest[i] = math.max(latest[i], tonumber(redis.call('ZSCORE', key, member) or 0))
   end
   return latest`)
 
@@ -64,6 +77,11 @@ const keyOf = (name: string): string => (isPathName(name) ? `${TRACE_KEY}:paths`
 
 interface Note extends Item {
   readonly member: string
+  /** What changed, and how. Without a name, more did than can be kept. */
+  readonly changed: string | undefined
+  readonly mutation: Mutation
+  /** The change was sent no earlier. */
+  readonly since: number
 }
 
 export class Trace {
@@ -74,12 +92,19 @@ export class Trace {
   private readonly missed = new Map<string, Note>()
   private retry: NodeJS.Timeout | undefined
 
-  constructor(private readonly node: BusNode) {
+  constructor(
+    private readonly node: BusNode,
+    private readonly toChange: (write: Write) => Change,
+  ) {
     this.lane = node.dispatcher.lane<Note>({
       waitsForConnect: true,
       canShare: (first, next) => first.name === next.name,
       encode: (notes) => ({ command: NOTE, keys: [notes[0].name], args: notes.map(({ member }) => member) }),
-      done: ignore,
+      done: (notes, sinceReadMs, { receivedAt }) => {
+        // Redis counts whole milliseconds.
+        const readAt = receivedAt - (sinceReadMs as number) + 1
+        for (const note of notes) if (note.since <= readAt) this.repeat(note)
+      },
       fail: (notes) => this.keep(notes),
     })
   }
@@ -89,14 +114,15 @@ export class Trace {
     return this.missed.size > 0
   }
 
-  /** Nobody waits for it. Called in the tick of the change, it goes out with that. */
-  note(name: string, mutation?: Mutation): void {
+  /** Call it just before the change is sent, so that it goes out with that. Nobody waits for it. */
+  note(name: string, mutation = DELETE): void {
     if (name[0] === '@') {
-      this.noteWrite(stemOf(name))
+      this.noteWrite(name)
     } else if (name[0] === '#' || parseName(name).kind === 'scope') {
       const whole = unpartitioned(name)
-      const kind = mutation?.is === 'expire' && !mutation.isDemotion ? EXPIRED : DELETED
-      this.lane({ name: keyOf(name), member: whole === undefined ? ANY : memberOf(kind, whole) })
+      const kind = mutation.is === 'expire' && !mutation.isDemotion ? EXPIRED : DELETED
+      const member = whole === undefined ? ANY : memberOf(kind, whole)
+      this.lane({ name: keyOf(name), member, changed: name, mutation, since: now() })
     }
   }
 
@@ -109,7 +135,8 @@ export class Trace {
     return { deletedAt, expiredAt }
   }
 
-  private noteWrite(stem: string): void {
+  private noteWrite(name: string): void {
+    const stem = stemOf(name)
     const at = now()
     if (at >= this.stemsUntil) {
       this.stems.clear()
@@ -117,13 +144,26 @@ export class Trace {
     }
     if (this.stems.has(stem)) return
     this.stems.add(stem)
-    this.lane({ name: TRACE_KEY, member: memberOf(WRITTEN, stem) })
+    this.lane({ name: TRACE_KEY, member: memberOf(WRITTEN, stem), changed: stem, mutation: DELETE, since: at })
+  }
+
+  private repeat({ changed: name, mutation }: Note): void {
+    const { pending, writer, listener } = this.node
+    if (name === undefined) pending.addEverything()
+    else if (name[0] === '@') writer.delete([lateWriteName(name)]).catch(ignore)
+    else {
+      // It gets no note, which could be overtaken in turn.
+      const landed = (): void => listener.invalidated([name], 'local')
+      writer.write([this.toChange({ name, mutation, isSuperseded: false, landed })], ignore)
+    }
   }
 
   private keep(notes: readonly Note[]): void {
-    for (const { name, member } of notes) {
-      const kept = this.missed.size < MAX_MEMBERS ? member : ANY
-      this.missed.set(name + kept, { name, member: kept })
+    const { missed } = this
+    for (const note of notes) {
+      const kept = missed.size < MAX_MEMBERS ? note : { ...note, member: ANY, changed: undefined }
+      const id = `${kept.name} ${kept.member} ${kept.changed}`
+      if (kept.since < (missed.get(id)?.since ?? Infinity)) missed.set(id, kept)
     }
     this.retry ??= setInterval(() => this.resend(), RETRY_MS).unref()
   }

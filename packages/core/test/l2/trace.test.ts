@@ -19,6 +19,26 @@ test('the trace has the stored form that the manual gives', async ({ fleet }) =>
   expect(await fleet.redis.pttl(`${fleet.prefix}:!trace`)).toBeGreaterThan(364 * 86_400_000)
 })
 
+test('a reading leaves a mark, and only a change that it overtook is repeated', async ({ fleet }) => {
+  const [writer, reader] = await fleet.nodes(2)
+  const heard: string[] = []
+  reader.on('invalidateTag', ({ tag }) => heard.push(tag))
+  const key = `${fleet.prefix}:!trace`
+  await isNoted(reader, '#any')
+  const readAt = Number(await fleet.redis.zscore(key, 'r')) - 365 * 86_400_000
+  expect(Math.abs(readAt - Date.now())).toBeLessThan(60_000)
+  expect(await fleet.redis.pttl(key)).toBeGreaterThan(0)
+  // Far enough from the note for any delay of its reply.
+  await fleet.redis.zincrby(key, -3_600_000, 'r')
+  await writer.invalidateTag('after')
+  await portOf(writer).catchUp(['#after'])
+  await fleet.redis.zincrby(key, 7_200_000, 'r')
+  await writer.invalidateTag('overtaken')
+  await writer.close()
+  await portOf(reader).catchUp(['#overtaken'])
+  expect(heard).toEqual(['after', 'overtaken', 'overtaken'])
+})
+
 test.for([
   ['!trace', 'tag:', '#_N_T_/other'],
   ['!trace:paths', '_N_T_/', '#other'],

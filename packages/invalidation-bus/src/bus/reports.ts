@@ -20,6 +20,8 @@ export interface BusHealth {
 export interface NodeListener {
   /** `local` keys are those that the bus deleted on its own account. A caller sees to its own writes. */
   invalidated(names: readonly string[], source: 'local' | 'remote'): void
+  /** The bus is about to delete these on its own account. */
+  deleting?(names: readonly string[]): void
   note?(topic: string, names: readonly string[], isOwn: boolean): void
   /** Messages may be lost from now on. */
   gap(reason: string): void

@@ -109,7 +109,9 @@ export class ChangeWriter {
     this.inFlight++
     for (let start = 0; start < names.length; start += SLICE_KEYS) {
       if (start > 0) await new Promise(setImmediate)
-      sent.push(new Promise((done) => this.write(names.slice(start, start + SLICE_KEYS).map(deletion), done, isRetry)))
+      const slice = names.slice(start, start + SLICE_KEYS)
+      this.host.listener.deleting?.(slice)
+      sent.push(new Promise((done) => this.write(slice.map(deletion), done, isRetry)))
     }
     this.inFlight--
     for (const error of await Promise.all(sent)) if (error) throw error
