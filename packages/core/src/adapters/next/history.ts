@@ -69,6 +69,8 @@ export class History {
   readonly #watches = new Map<string, Watch>()
   readonly #due = new Set<Watch>()
   #isReviewing = false
+  /** They are told a name's times whenever those have been read. */
+  readonly listeners: ((name: string, changes: Changes) => void)[] = []
 
   constructor(
     parent: Parent,
@@ -94,6 +96,13 @@ export class History {
     else if (this.#watches.has(name)) this.#notice(Object.assign(this.#watchOf(name), { heardAt: nextNow() }))
   }
 
+  /** Takes in what is known from elsewhere, and sees to it that Redis has it. */
+  learn(name: string, changes: Partial<Changes>): void {
+    const known = this.#watches.get(name)?.changes ?? NONE
+    if (covers(known, latest(NONE, changes))) return
+    this.#notice(Object.assign(this.#watchOf(name), { changes: latest(known, changes) }))
+  }
+
   async of(names: readonly string[]): Promise<Changes> {
     let changes = NONE
     const reads: Promise<Changes>[] = []
@@ -113,11 +122,7 @@ export class History {
 
   #answer(question: string): void {
     const { key: name } = parseName(question.slice(1)) as { key: string }
-    const heard = { goneAt: this.heard.at(name), staleAt: 0 }
-    if (covers(this.#watches.get(name)?.changes ?? NONE, heard)) return
-    const watch = this.#watchOf(name)
-    watch.changes = latest(heard, watch.changes)
-    this.#notice(watch)
+    this.learn(name, { goneAt: this.heard.at(name) })
   }
 
   #notice(watch: Watch): void {
@@ -173,6 +178,9 @@ export class History {
     ])
     const isComplete = value && !isStale && isWatched && covers(value, known ?? NONE)
     const { changes, isStored } = isComplete ? { changes: value, isStored: true } : await this.#restore(watch, isCutOff)
+    // What is not stored may be a mere suspicion.
+    const certain = isStored ? changes : latest(NONE, { goneAt: isCutOff ? watch.heardAt : 0 })
+    for (const listener of this.listeners) listener(watch.name, certain)
     if (!isStored) return changes
     watch.changes = latest(changes, watch.changes)
     watch.noticesWhenRead = notices

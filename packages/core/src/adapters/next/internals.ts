@@ -78,7 +78,7 @@ export function standInForRemote(handler: UseCacheHandler): void {
   }
 }
 
-function attempt<T>(work: () => T): T | undefined {
+export function attempt<T>(work: () => T): T | undefined {
   try {
     return work()
   } catch {

@@ -3,7 +3,7 @@ import type { Build } from './build.ts'
 import type { Entries, Found } from './entries.ts'
 import { fromNext } from './internals.ts'
 import { type Content, lifeKeyOf, livesOf, pathTagOf, tagsIn } from './pages.ts'
-import { type Built, Prerendered } from './prerendered.ts'
+import { Prerendered } from './prerendered.ts'
 import { Collector } from './reads.ts'
 import { type Renders, readsOf } from './renders.ts'
 import type { Source } from './source.ts'
@@ -62,7 +62,7 @@ export class PageCache {
     const reads = context.kind === 'PAGES' || isOnDemand ? new Collector() : undefined
     reads?.enter()
     const askedAt = nextNow()
-    let { page, built } = await this.#findPage(key, context)
+    let page = await this.#findPage(key, context)
     let endTurn: (() => void) | undefined
     if (isOnDemand) {
       // `res.revalidate`: other replicas and builds serve the page as stale, and their renders under way are fenced.
@@ -74,33 +74,36 @@ export class PageCache {
       if (found) endTurn?.()
       page = found ? this.#toPage(key, found) : null
     }
-    renders.begin(key, { reads, askedAt, replacesBuilt: built !== undefined && !built.isGone, endTurn })
+    renders.begin(key, { reads, askedAt, endTurn })
     return page
   }
 
   /** The build's page while it is fresh. After that the latest render, or else the build's if there has been none. */
-  async #findPage(key: string, context: GetContext): Promise<{ page: IncrementalEntry | null; built?: Built }> {
+  async #findPage(key: string, context: GetContext): Promise<IncrementalEntry | null> {
     const { entries, prerendered, source } = this
     await source.starting
     const built = await prerendered?.find(key, context)
-    if (built && !built.isGone && !built.isStale && !isDue(built.entry)) return { page: this.#toPage(key, built) }
+    if (built && !built.isGone && !built.isStale && !isDue(built.entry)) return this.#toPage(key, built)
     const found = await entries.find(key)
-    if (found) return { page: this.#toPage(key, found), built }
-    if (built && !built.isGone && !(await prerendered?.isReplaced(key)))
-      return { page: this.#toPage(key, built), built }
+    if (found) {
+      // It may be the build's own page, which Next set again after a failed render.
+      prerendered?.isReplaced(key).catch(ignore)
+      return this.#toPage(key, found)
+    }
+    if (built && !built.isGone && !(await prerendered?.isReplaced(key))) return this.#toPage(key, built)
     if (built && prerendered?.isLostByMiss(key, context)) {
       const { value } = this.#toPage(key, built)
       served.set(value as IncrementalValue, null)
-      return { page: { value, lastModified: EXPIRED }, built }
+      return { value, lastModified: EXPIRED }
     }
     const isFoundSince = prerendered?.isNotFound(key) && (await prerendered.isReplaced(key))
-    return { page: isFoundSince ? { value: null, lastModified: EXPIRED } : null, built }
+    return isFoundSince ? { value: null, lastModified: EXPIRED } : null
   }
 
   async set(key: string, value: IncrementalValue | null, { cacheControl }: SetContext, open: Renders): Promise<void> {
     const { entries, prerendered } = this
     const renders = open.end(key)
-    const [{ beganAt, askedAt = beganAt, replacesBuilt }] = renders
+    const [{ beganAt, askedAt = beganAt }] = renders
     const times = { beganAt, createdAt: nextNow(), ...livesOf(cacheControl) }
     const kept = value === null ? undefined : served.get(value)
     try {
@@ -109,8 +112,9 @@ export class PageCache {
         const hasProps = value?.kind === 'PAGES' || value?.kind === 'REDIRECT'
         const content = { value: hasProps ? JSON.parse(JSON.stringify(value)) : value, cacheControl }
         const tags = [pathTagOf(key), ...tagsIn(value?.headers), ...readsOf(renders)]
+        prerendered?.noteReplaced(key)
         const isStored = await entries.store(key, { value: content, tags, ...times })
-        if (isStored && (replacesBuilt || prerendered?.isNotFound(key))) await prerendered?.noteReplaced(key)
+        if (isStored) await prerendered?.announceReplaced(key)
       } else if (kept !== null && (entries.peek(key)?.entry.createdAt ?? 0) <= kept.createdAt) {
         // Next puts off the next attempt. Another replica may have had more luck, though.
         const tags = [pathTagOf(key), ...tagsIn(kept.value.value?.headers), ...(kept.reads ?? [])].filter(isLasting)

@@ -2,14 +2,15 @@ import { existsSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DAY_MS, ignore } from '@tierline/invalidation-bus/shared'
-import { PATH_TAG } from '../../shared/names.ts'
+import { isPartName, lateWriteName, PATH_TAG } from '../../shared/names.ts'
 import type { Build } from './build.ts'
 import type { Found } from './entries.ts'
 import { isNextBefore, openFiles, timeOfFile } from './internals.ts'
+import { Outdated } from './outdated.ts'
 import { type Content, livesOf, pathOf, pathTagOf, tagsIn } from './pages.ts'
 import type { Source } from './source.ts'
 import { nextNow, openTable, type Stored, type Table } from './stored.ts'
-import { namesOf, toDependencies, toKey } from './tags.ts'
+import { type Dependencies, namesOf, toDependencies, toKey } from './tags.ts'
 import type {
   CacheControl,
   GetContext,
@@ -21,7 +22,7 @@ import type {
 
 const YEAR_MS = 365 * DAY_MS
 
-export interface Built extends Found<Content> {
+interface Built extends Found<Content> {
   /** It has been revalidated, and must not be served. */
   readonly isGone: boolean
 }
@@ -31,6 +32,9 @@ export class Prerendered {
   readonly #files: IncrementalCacheHandler['get'] | undefined
   /** The keys of those that a later render has replaced. */
   readonly #replaced: Table<boolean>
+  readonly #outdated: Outdated
+  /** The keys of those that were last found fit to serve. */
+  readonly #servable = new Set<string>()
   readonly #described = new WeakMap<IncrementalEntry, { entry: Stored<Content>; names: string[] }>()
   readonly #beganAt: Promise<number>
   /** These answer a miss with 404 if the route has `dynamicParams = false`. */
@@ -51,6 +55,8 @@ export class Prerendered {
       .getOrLoad(build.id, () => own)
       .then((first) => Math.min(own, first ?? own))
       .catch(() => own)
+    this.#outdated = new Outdated(dir, build.id, context.flushToDisk !== false)
+    this.#keepOutdated(own)
     this.#watch(join(dir, 'app')).catch((error) => console.warn("Tierline could not read the build's tags.", error))
   }
 
@@ -63,6 +69,8 @@ export class Prerendered {
     const [{ goneAt, staleAt }, beganAt] = await Promise.all([history.of(names), this.#beganAt])
     const isRevalidated = staleAt > beganAt
     const isGone = goneAt > beganAt || (isRevalidated && (await revalidations.isOverdue(entry.tags, beganAt)))
+    if (isGone) this.#servable.delete(key)
+    else this.#servable.add(key)
     if (
       isGone &&
       (context.isFallback || pathOf(key) in this.build.manifest.dynamicRoutes) &&
@@ -74,13 +82,23 @@ export class Prerendered {
     return { entry, isGone, isStale: isRevalidated || nextNow() >= (entry.staleAt as number) }
   }
 
+  /** Whether the build's answer must not be given again. If another replica says so, that is noted here too. */
   async isReplaced(key: string): Promise<boolean> {
-    return (await this.#replaced.get(toKey(key))) === true
+    if (this.#outdated.has('replaced', key)) return true
+    const isReplaced = this.#mayComeBack(key) && (await this.#replaced.get(toKey(key))) === true
+    if (isReplaced) this.noteReplaced(key)
+    return isReplaced
   }
 
   /** Keeps the build's page from coming back when the one that replaced it is dropped. */
-  async noteReplaced(key: string): Promise<void> {
-    if (!this.#replaced.peek(toKey(key))) await this.#replaced.set(toKey(key), true).catch(ignore)
+  noteReplaced(key: string): void {
+    if (this.#mayComeBack(key)) this.#outdated.add('replaced', key)
+  }
+
+  /** The same for the replicas that never see the later page. */
+  async announceReplaced(key: string): Promise<void> {
+    if (!this.#mayComeBack(key) || this.#replaced.peek(toKey(key))) return
+    await this.#replaced.set(toKey(key), true).catch(ignore)
   }
 
   /** Whether the build found nothing at the path. Next then answers every miss with 404, without asking again. */
@@ -95,6 +113,10 @@ export class Prerendered {
     return this.#losesParams && kind === 'APP_PAGE' && route?.fallback === false
   }
 
+  #mayComeBack(key: string): boolean {
+    return this.#servable.has(key) || this.isNotFound(key)
+  }
+
   #describe(key: string, file: IncrementalEntry): { entry: Stored<Content>; names: string[] } {
     let described = this.#described.get(file)
     if (described === undefined) {
@@ -105,7 +127,7 @@ export class Prerendered {
         ...livesOf(cacheControl),
         ...toDependencies([pathTagOf(key), ...tagsIn(file.value?.headers)]),
       }
-      described = { entry, names: namesOf(entry) }
+      described = { entry, names: watchedFor(entry) }
       this.#described.set(file, described)
     }
     return described
@@ -118,9 +140,22 @@ export class Prerendered {
     return revalidate === undefined ? undefined : { revalidate, expire }
   }
 
+  /** The disk has no times: all that counts is that they came after the build began. */
+  #keepOutdated(ownBeganAt: number): void {
+    const { history } = this.source
+    for (const [kind, name] of this.#outdated.facts) {
+      if (kind !== 'replaced') history.learn(name, { [`${kind}At`]: ownBeganAt + 1 })
+    }
+    history.listeners.push(async (name, { goneAt, staleAt }) => {
+      const beganAt = await this.#beganAt
+      if (goneAt > beganAt) this.#outdated.add('gone', name)
+      else if (staleAt > beganAt) this.#outdated.add('stale', name)
+    })
+  }
+
   /** Also a page that nobody has asked for yet must follow its tags. */
   async #watch(appDir: string): Promise<void> {
-    const watch = (tags: string[]): void => this.source.history.watch(namesOf(toDependencies(tags)))
+    const watch = (tags: string[]): void => this.source.history.watch(watchedFor(toDependencies(tags)))
     await this.source.starting
     watch(Object.keys(this.build.manifest.routes).map((path) => PATH_TAG + path))
     for (const name of existsSync(appDir) ? await readdir(appDir, { recursive: true }) : []) {
@@ -129,6 +164,11 @@ export class Prerendered {
       if (meta) watch(tagsIn(JSON.parse(meta).headers))
     }
   }
+}
+
+function watchedFor(dependencies: Dependencies): string[] {
+  const names = namesOf(dependencies)
+  return [...names, ...new Set(names.filter(isPartName).map(lateWriteName))]
 }
 
 type Shell = IncrementalValue & { postponed: string }

@@ -9,7 +9,6 @@ interface Render {
   readonly softTags?: readonly string[] | undefined
   /** For a page: when the one that Next was handed was looked up. */
   readonly askedAt?: number
-  readonly replacesBuilt?: boolean
   readonly endTurn?: (() => void) | undefined
 }
 

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vites
 import { build, FIXTURE, IS_15, type Replica, standalone, startCatalog } from './app.ts'
 import { play } from './differential.ts'
 import { describeReplicas } from './replicas.ts'
-import { eventually, ownWorld, shows, startWorld, WATCHFUL, type World } from './world.ts'
+import { eventually, isNoted, ownWorld, shows, startWorld, WATCHFUL, type World } from './world.ts'
 
 const SEEDS = (process.env.NEXT_SEEDS ?? '1').split(',').map(Number)
 const STEPS = Number(process.env.NEXT_STEPS ?? 120)
@@ -76,6 +76,27 @@ function testMode(name: string, config: object, env?: object) {
       'new',
       'new',
     ])
+  })
+
+  it("answers as Next's own cache does after a restart of its host, which empties Redis", async () => {
+    const { run, catalog, redis } = await ownWorld()
+    const dirs = [standalone(built.dir).own, servers.ours]
+    const paths = ['/', '/products/1', '/feed/1', '/products/2', '/legacy/1']
+    const namesOn = (replica: Replica) => Promise.all(paths.map(replica.name)).finally(replica.settle)
+    const expected = ['built', 'new', 'new', 'old', 'new']
+    const replicas = await Promise.all(dirs.map((dir) => run(dir)))
+    for (const id of ['1', '2']) catalog.names.set(id, 'new')
+    for (const replica of replicas) {
+      await replica.call('/api/revalidate', { tag: 'product:1' }).then(replica.settle)
+      await replica.call('/api/regenerate', { path: '/legacy/1' }).then(replica.settle)
+      expect(await namesOn(replica)).toEqual(expected)
+    }
+    await eventually(() => ['product:1', 'replaced'].every((text) => isNoted(join(servers.ours, '.next/server'), text)))
+    await Promise.all(replicas.map((replica) => replica.stop()))
+    await redis.kill()
+    await redis.restart()
+    await redis.client.flushall()
+    for (const dir of dirs) expect(await namesOn(await run(dir, { keepsDisk: true }))).toEqual(expected)
   })
 
   it('follows another service between the build and its first start', async () => {

@@ -1,5 +1,5 @@
-import { utimesSync } from 'node:fs'
-import { join } from 'node:path'
+import { appendFileSync, copyFileSync, mkdirSync, rmSync, utimesSync } from 'node:fs'
+import { basename, join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { startCluster, startRedis, waitFor } from '@tierline/testkit'
 import { testOn } from '@tierline/testkit/fixture'
@@ -10,11 +10,31 @@ import { Port } from '../../../src/api/port.ts'
 import { Trace } from '../../../src/l2/trace.ts'
 import { SERVICES, startImitation } from '../../rented/support.ts'
 import { built, clock, FOR_EVER, PAGE, page, replica } from './replica.ts'
+import { isNoted, notesIn } from './world.ts'
 
 vi.mock('../../../src/adapters/next/stored.ts', { spy: true })
 
 const HOUR_AGO = new Date(Date.now() - 3_600_000)
 const ITEM_READS = ['^@items:1', '!ns:items'].map(tagOfName).join()
+
+const others = (count: number) => Array.from({ length: count }, (_, i) => `other:${i}`)
+/** What another service does, and the states of `/about`, `/shop` and `/item` after it. */
+const changes = {
+  invalidateTag: [(service) => service.invalidateTag('shop'), 'built gone built'],
+  expireTag: [(service) => service.expireTag('shop'), 'built stale built'],
+  'a path': [(service) => service.invalidateTag('_N_T_/about'), 'gone built built'],
+  'an update': [(service) => service.update('row', () => {}, { tags: ['shop'], doubleDelete: 0 }), 'built gone built'],
+  'other tags': [(service) => service.invalidateTag(others(5000)), 'built built built'],
+  'a key that was read': [(service) => service.namespace('items').invalidate(1), 'built built gone'],
+  'a new value of it': [(service) => service.namespace('items').set(1, 'new'), 'built built gone'],
+  'a clear of its namespace': [(service) => service.namespace('items').clear(), 'built built gone'],
+  'another namespace': [(service) => service.namespace('users').invalidate(1), 'built built built'],
+  'a clear': [(service) => service.clear(), 'built gone gone'],
+  'a tag that the trace has dropped': [
+    (service) => service.invalidateTag('shop').then(() => service.invalidateTag(others(11_000))),
+    'built gone gone',
+  ],
+}
 
 /** `/about` has no tags of its own, and `/shop` has one. `/news` is past its `revalidate`, and `/item` has read a key. */
 function build(fleet, id = 'first', at = HOUR_AGO, reads = false) {
@@ -39,7 +59,12 @@ function serving(cache, context) {
     const hit = await one.request(context).get(path, PAGE)
     return hit === null ? 'gone' : hit.cacheControl?.revalidate === 1 ? 'stale' : hit.value.html
   }
-  return { request: () => one.request(context), stateOf, states: () => Promise.all(['/about', '/shop'].map(stateOf)) }
+  return {
+    request: () => one.request(context),
+    stateOf,
+    states: () => Promise.all(['/about', '/shop'].map(stateOf)),
+    allStates: async () => (await Promise.all(['/about', '/shop', '/item'].map(stateOf))).join(' '),
+  }
 }
 
 describe.each([
@@ -80,33 +105,9 @@ describe.each([
     ])
   })
 
-  const others = (count: number) => Array.from({ length: count }, (_, i) => `other:${i}`)
-  const changes = {
-    invalidateTag: [(service) => service.invalidateTag('shop'), 'built gone built'],
-    expireTag: [(service) => service.expireTag('shop'), 'built stale built'],
-    'a path': [(service) => service.invalidateTag('_N_T_/about'), 'gone built built'],
-    'an update': [
-      (service) => service.update('row', () => {}, { tags: ['shop'], doubleDelete: 0 }),
-      'built gone built',
-    ],
-    'other tags': [(service) => service.invalidateTag(others(5000)), 'built built built'],
-    'a key that was read': [(service) => service.namespace('items').invalidate(1), 'built built gone'],
-    'a new value of it': [(service) => service.namespace('items').set(1, 'new'), 'built built gone'],
-    'a clear of its namespace': [(service) => service.namespace('items').clear(), 'built built gone'],
-    'another namespace': [(service) => service.namespace('users').invalidate(1), 'built built built'],
-    'a clear': [(service) => service.clear(), 'built gone gone'],
-    'a tag that the trace has dropped': [
-      (service) => service.invalidateTag('shop').then(() => service.invalidateTag(others(11_000))),
-      'built gone gone',
-    ],
-  }
-
   it.for(Object.keys(changes))('follows another service before any replica has run: %s', async (what, { fleet }) => {
     const [[change, expected], service] = [changes[what], await fleet.node()]
-    const statesOf = async (context) => {
-      const { stateOf } = serving(await fleet.node(), context)
-      return (await Promise.all(['/about', '/shop', '/item'].map(stateOf))).join(' ')
-    }
+    const statesOf = async (context) => serving(await fleet.node(), context).allStates()
     await change(service)
     await service.close()
     expect(await statesOf(build(fleet, 'first', HOUR_AGO, true))).toBe(expected)
@@ -161,15 +162,20 @@ describe.each([
     expect(await serving(await fleet.node(), context).states()).toEqual(['built', 'gone'])
   })
 
-  it('does not come back when the page that replaced it is dropped', async ({ fleet }) => {
-    const a = serving(await fleet.node(), build(fleet))
-    const request = a.request()
-    expect((await request.get('/news', PAGE)).lastModified).toBeLessThan(clock() - 60_000)
-    await request.set('/news', page('today', 'story'), FOR_EVER)
-    expect(await a.stateOf('/news')).toBe('today')
-    await request.revalidateTag('story')
-    expect(await a.stateOf('/news')).toBe('gone')
-  })
+  it.for(['the same', 'another'])(
+    'does not come back after a page that was set on %s handler',
+    async (which, { fleet }) => {
+      const a = serving(await fleet.node(), build(fleet))
+      const request = a.request()
+      expect((await request.get('/news', PAGE)).lastModified).toBeLessThan(clock() - 60_000)
+      // `res.revalidate` does the latter.
+      await (which === 'another' ? a.request() : request).set('/news', page('today', 'story'), FOR_EVER)
+      expect(await a.stateOf('/news')).toBe('today')
+      await request.revalidateTag('story')
+      const b = serving(await fleet.node(), build(fleet))
+      expect([await a.stateOf('/news'), await b.stateOf('/news')]).toEqual(['gone', 'gone'])
+    },
+  )
 
   it('is renewed after a clear', async ({ fleet }) => {
     const cache = await fleet.node()
@@ -236,6 +242,66 @@ describe("a build's page, when Redis fails", () => {
     await client.del(trace)
     await service.close()
     expect(await serving(await fleet.node(), build(fleet)).states()).toEqual(['built', 'gone'])
+  })
+
+  /** Redis takes the change but not its trace, and then its writer is cut off until `heal`. */
+  async function withLateTrace(fleet, change) {
+    const [{ client }, { cache: service, proxy }] = [fleet.deployment, await fleet.proxied()]
+    const keys = [`${fleet.prefix}:!trace`, `${fleet.prefix}:!trace:paths`]
+    for (const key of keys) await client.set(key, 'not a sorted set')
+    await change(service)
+    await waitFor(() => service.health().errorReplies > 0)
+    const heal = proxy.refuse()
+    proxy.cut()
+    await waitFor(() => service.health().redis !== 'up')
+    await client.del(keys)
+    return { service, heal }
+  }
+
+  const lateChanges = {
+    ...changes,
+    // A clear stands for what was not kept.
+    'a tag that the trace has dropped': [
+      (service) => service.invalidateTag(others(11_000)).then(() => service.invalidateTag('shop')),
+      'built gone gone',
+    ],
+    'a booking': [
+      async (_, { deployment: { client }, prefix }) => {
+        await client.zadd(`${prefix}:!bus:due`, 0, JSON.stringify({ v: 1, id: 'dead', keys: ['#shop'] }))
+        await waitFor(async () => (await client.zcard(`${prefix}:!bus:due`)) === 0)
+      },
+      'built gone built',
+    ],
+  }
+
+  it.for(Object.keys(lateChanges))(
+    'follows a change whose trace came after its first start: %s',
+    async (what, { fleet }) => {
+      const [change, expected] = lateChanges[what]
+      const { service, heal } = await withLateTrace(fleet, (service) => change(service, fleet))
+      const context = build(fleet, 'first', HOUR_AGO, true)
+      const [cache, later] = await fleet.nodes(2)
+      const a = serving(cache, context)
+      expect(await a.allStates()).toBe('built built built')
+      heal()
+      await service.ready()
+      await service.close()
+      await expect.poll(a.allStates).toBe(expected)
+      expect(await serving(later, context).allStates()).toBe(expected)
+    },
+  )
+
+  it('follows a late trace though its first replica has stopped by then', async ({ fleet }) => {
+    const { service, heal } = await withLateTrace(fleet, (service) =>
+      Promise.all([service.invalidateTag('shop'), service.namespace('items').invalidate(1)]),
+    )
+    const [context, first] = [build(fleet, 'first', HOUR_AGO, true), await fleet.node()]
+    expect(await serving(first, context).allStates()).toBe('built built built')
+    await first.close()
+    heal()
+    await service.ready()
+    await service.close()
+    expect(await serving(await fleet.node(), context).allStates()).toBe('built gone gone')
   })
 
   it('follows an invalidation that came while Redis was full', async ({ fleet }) => {
@@ -309,5 +375,124 @@ describe("a build's page, when Redis fails", () => {
     await client.flushall()
     await allWatched(fleet)
     expect(await serving(await fleet.node(), context).states()).toEqual(['built', 'gone'])
+  })
+})
+
+describe("a build's page, when Redis is emptied while no replica runs", () => {
+  const it = testOn(() => startRedis())
+  const onDisk = (context) => ({ ...context, flushToDisk: true })
+  const notesOf = ({ serverDistDir }) => notesIn(serverDistDir)
+  const noted = ({ serverDistDir }, text: string) => waitFor(() => isNoted(serverDistDir, text))
+
+  async function restart(fleet, cache, context) {
+    await cache.close()
+    await fleet.deployment.client.flushall()
+    return serving(await fleet.node(), context)
+  }
+
+  async function renew({ request }, path: string, html: string) {
+    const one = request()
+    await one.get(path, PAGE)
+    await one.set(path, page(html, 'story'), FOR_EVER)
+  }
+
+  it.for([
+    ['invalidateTag', 'shop', ['built', 'gone']],
+    ['expireTag', 'shop', ['built', 'stale']],
+    ['invalidateTag', '_N_T_/about', ['gone', 'built']],
+  ])('still follows %s of %s, though nobody had asked for it', async ([how, tag, states], { fleet }) => {
+    const [context, cache, service] = [onDisk(build(fleet)), await fleet.node(), await fleet.node()]
+    serving(cache, context).request()
+    await waitFor(() => service.namespace('next:watched').get(`#${tag}`))
+    await service[how](tag)
+    await Promise.all([noted(context, tag), service.close()])
+    expect(await (await restart(fleet, cache, context)).states()).toEqual(states)
+  })
+
+  it('is also gone for a replica with a new disk', async ({ fleet }) => {
+    const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
+    const a = serving(cache, context)
+    await a.request().revalidateTag('shop')
+    await noted(context, 'shop')
+    await cache.close()
+    await fleet.deployment.client.flushall()
+    const fresh = serving(await fleet.node(), build(fleet))
+    expect(await fresh.states()).toEqual(['built', 'built'])
+    serving(await fleet.node(), context).request()
+    await expect.poll(fresh.states).toEqual(['built', 'gone'])
+  })
+
+  it('follows a revalidation that Redis never took', async ({ fleet }) => {
+    const [context, { cache, proxy }] = [onDisk(build(fleet)), await fleet.proxied()]
+    const a = serving(cache, context)
+    await a.states()
+    proxy.refuse()
+    proxy.cut()
+    await a.request().revalidateTag('_N_T_/about')
+    await Promise.all([noted(context, 'about'), cache.close()])
+    expect(await serving(await fleet.node(), context).states()).toEqual(['gone', 'built'])
+  })
+
+  it('does not take the place of a later render, whichever replica made that', async ({ fleet }) => {
+    const [contexts, caches] = [[onDisk(build(fleet)), onDisk(build(fleet))], await fleet.nodes(2)]
+    await renew(serving(caches[0], contexts[0]), '/news', 'today')
+    expect(await serving(caches[1], contexts[1]).stateOf('/news')).toBe('today')
+    await Promise.all([...contexts.map((context) => noted(context, '/news')), ...caches.map((cache) => cache.close())])
+    for (const context of contexts)
+      expect(await (await restart(fleet, caches[0], context)).stateOf('/news')).toBe('gone')
+  })
+
+  it('is still served if its renders only failed', async ({ fleet }) => {
+    const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
+    const request = serving(cache, context).request()
+    await request.set('/news', (await request.get('/news', PAGE)).value, { cacheControl: { revalidate: 30 } })
+    const [otherContext, other] = [onDisk(build(fleet)), await fleet.node()]
+    const b = serving(other, otherContext)
+    expect((await b.request().get('/news', PAGE)).cacheControl.revalidate).toBe(30)
+    // Notes are written in order.
+    await b.request().revalidateTag('shop')
+    await Promise.all([noted(context, 'shop'), noted(otherContext, 'shop')])
+    await other.close()
+    for (const each of [context, otherContext])
+      expect(await (await restart(fleet, cache, each)).stateOf('/news')).toBe('built')
+  })
+
+  it('does not take the place of a render that is too large to store', async ({ fleet }) => {
+    const warn = vi.spyOn(console, 'warn').mockReturnValue()
+    fleet.defer(() => warn.mockRestore())
+    const a = serving(await fleet.node({ maxValueBytes: 1000 }), build(fleet))
+    await renew(a, '/news', 'today'.repeat(1000))
+    expect(await a.stateOf('/news')).toBe('gone')
+  })
+
+  it('reads past a line that a crash cut short, and keeps two builds apart', async ({ fleet }) => {
+    const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
+    await serving(cache, context).request().revalidateTag('shop')
+    await noted(context, 'shop')
+    appendFileSync(notesOf(context)[0], '\n["gone","#_N_T')
+    await cache.close()
+    const second = await fleet.node()
+    await serving(second, context).request().revalidateTag('_N_T_/about')
+    await noted(context, 'about')
+    const third = await restart(fleet, second, context)
+    expect(await third.states()).toEqual(['gone', 'gone'])
+    const other = onDisk(build(fleet, 'other', new Date()))
+    copyFileSync(notesOf(context)[0], join(other.serverDistDir, basename(notesOf(context)[0])))
+    expect(await serving(await fleet.node(), other).states()).toEqual(['built', 'built'])
+  })
+
+  it('is followed without notes if the disk takes none, or Next is told to write none', async ({ fleet }) => {
+    const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
+    await serving(cache, context).request().revalidateTag('shop')
+    await noted(context, 'shop')
+    const [[file], quiet] = [notesOf(context), build(fleet)]
+    rmSync(file)
+    mkdirSync(file)
+    for (const each of [context, quiet]) {
+      const a = serving(await fleet.node(), each)
+      await renew(a, '/news', 'today')
+      expect([await a.states(), await a.stateOf('/news')]).toEqual([['built', 'gone'], 'today'])
+    }
+    expect(notesOf(quiet)).toEqual([])
   })
 })

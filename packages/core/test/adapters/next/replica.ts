@@ -64,5 +64,6 @@ export function built(fleet, files: Record<string, string>, manifest = {}) {
     mkdirSync(dirname(join(dist, name)), { recursive: true })
     writeFileSync(join(dist, name), content)
   }
-  return { serverDistDir: join(dist, 'server'), fs }
+  // Replicas that share these files must not learn from each other through them.
+  return { serverDistDir: join(dist, 'server'), fs, flushToDisk: false }
 }

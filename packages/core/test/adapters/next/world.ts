@@ -1,3 +1,5 @@
+import { readdirSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
 import { createCache } from '@tierline/core'
 import { startRedis, waitFor } from '@tierline/testkit'
 import { PATIENT } from '@tierline/testkit/fixture'
@@ -14,6 +16,13 @@ export const eventually = <T>(condition: () => T, message?: string) => waitFor(c
 export const shows = (replica: Replica, path: string, name: string) =>
   eventually(async () => (await replica.name(path)) === name, `${path} to show ${name}`)
 
+/** The files in which replicas note what is outdated in their build. */
+export const notesIn = (serverDistDir: string) =>
+  readdirSync(serverDistDir).flatMap((name) => (name.startsWith('tierline-') ? join(serverDistDir, name) : []))
+
+export const isNoted = (serverDistDir: string, text: string) =>
+  notesIn(serverDistDir).some((file) => readFileSync(file, 'utf8').includes(text))
+
 /** A Redis, an origin, and another service that shares the cache. */
 export async function startWorld() {
   const [redis, catalog] = await Promise.all([startRedis(), startCatalog()])
@@ -21,8 +30,9 @@ export async function startWorld() {
   const replicas: Replica[] = []
   let probes = 0
 
-  /** Resolves once the replica stores what it renders. */
-  async function run(dir: string, { redis: url = redis.url, ...options } = {}) {
+  /** Resolves once the replica stores what it renders. It starts as from a new copy of the build, unless it `keepsDisk`. */
+  async function run(dir: string, { redis: url = redis.url, keepsDisk = false, ...options } = {}) {
+    if (!keepsDisk) for (const file of notesIn(join(dir, '.next/server'))) rmSync(file)
     const given = JSON.stringify({ prefix: 'storefront', ...PATIENT, ...options })
     const env = Object.keys(options).length > 0 && { TIERLINE_NEXT_OPTIONS: given }
     const replica = await start(dir, { REDIS_URL: url, CATALOG_URL: catalog.url, ...env })
