@@ -8,10 +8,11 @@
  * A note travels apart from its change, and may be retried long after that has landed. A reader in between would miss
  * both. So reading leaves a mark, and a writer whose note was overtaken repeats the change, which that reader does see.
  */
+import { setTimeout as sleep } from 'node:timers/promises'
 import { crc32 } from 'node:zlib'
 import { type BusNode, type Change, type Item, type Lane, LUA_NOW, Script } from '@tierline/invalidation-bus/engine'
 import { DAY_MS, ignore, NEVER, now } from '@tierline/invalidation-bus/shared'
-import { isPartName, isPathName, lateWriteName, parseName, stemOf, unpartitioned } from '../shared/names.ts'
+import { isPartName, isPathName, PATH_TAG, parseName, stemOf, unpartitioned } from '../shared/names.ts'
 import type { LastInvalidated, Mutation, Write } from './l2.ts'
 
 const TRACE_KEY = '!trace'
@@ -21,6 +22,8 @@ const LIFE_MS = 365 * DAY_MS
 /** A namespace is noted this far ahead, which covers its further writes for that long. */
 const AHEAD_MS = 1000
 const RETRY_MS = 250
+/** A reading waits this long, so a note that takes no longer is never overtaken. */
+const HEAD_START_MS = 25
 
 /** The member that stands for every name. */
 const ANY = '*'
@@ -75,6 +78,15 @@ function membersOf(name: string): string[] {
 /** Paths have a set of their own, so that the flood of a table's tags does not cast doubt on every static page. */
 const keyOf = (name: string): string => (isPathName(name) ? `${TRACE_KEY}:paths` : TRACE_KEY)
 
+/** The tag for what cannot be repeated by name: a write to a namespace, or without a `stem` any change in that set. */
+const lateName = (key: string, stem = ''): string => `#${key === TRACE_KEY ? '' : PATH_TAG}_TL_late:${stem}`
+
+/** All that a reader of the names' trace must follow from then on. */
+export function withLateNames(names: readonly string[]): string[] {
+  const ofWrites = names.filter(isPartName).map((name) => lateName(TRACE_KEY, stemOf(name)))
+  return [...new Set([...names, ...names.map((name) => lateName(keyOf(name))), ...ofWrites])]
+}
+
 interface Note extends Item {
   readonly member: string
   /** What changed, and how. Without a name, more did than can be kept. */
@@ -103,7 +115,7 @@ export class Trace {
       done: (notes, sinceReadMs, { receivedAt }) => {
         // Redis counts whole milliseconds.
         const readAt = receivedAt - (sinceReadMs as number) + 1
-        for (const note of notes) if (note.since <= readAt) this.repeat(note)
+        for (const note of notes) if (note.since + HEAD_START_MS <= readAt) this.repeat(note)
       },
       fail: (notes) => this.keep(notes),
     })
@@ -126,8 +138,10 @@ export class Trace {
     }
   }
 
-  /** The names must be all paths, or none. */
+  /** The names must be all paths, or none. The caller must be following them already. */
   async read(names: readonly string[]): Promise<LastInvalidated> {
+    // A timer may fire early.
+    for (const until = now() + HEAD_START_MS; now() < until; ) await sleep(until - now())
     const key = keyOf(names[0])
     const call = { command: READ, keys: [key], args: [ANY, ...names.flatMap(membersOf)] }
     const { reply, context } = await this.node.dispatcher.call(key, () => call)
@@ -147,10 +161,9 @@ export class Trace {
     this.lane({ name: TRACE_KEY, member: memberOf(WRITTEN, stem), changed: stem, mutation: DELETE, since: at })
   }
 
-  private repeat({ changed: name, mutation }: Note): void {
-    const { pending, writer, listener } = this.node
-    if (name === undefined) pending.addEverything()
-    else if (name[0] === '@') writer.delete([lateWriteName(name)]).catch(ignore)
+  private repeat({ name: key, changed: name, mutation }: Note): void {
+    const { writer, listener } = this.node
+    if (name === undefined || name[0] === '@') writer.delete([lateName(key, name)]).catch(ignore)
     else {
       // It gets no note, which could be overtaken in turn.
       const landed = (): void => listener.invalidated([name], 'local')

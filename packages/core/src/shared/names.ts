@@ -102,9 +102,6 @@ export const isPartName = (name: string): boolean => name[0] === '^'
 /** What the names in the namespace of this entry or part start with. */
 export const stemOf = (name: string): string => name.slice(isPartName(name) ? 1 : 0, name.indexOf(':') + 1)
 
-/** A tag for values made outside the cache. It stands for a write to this name's namespace whose trace came too late. */
-export const lateWriteName = (name: string): string => `#_TL_late:${stemOf(name)}`
-
 export const groupName = (id: string): string => `&${id}`
 export const isGroupName = (name: string): boolean => name[0] === '&'
 /** The key that holds a group's list. */

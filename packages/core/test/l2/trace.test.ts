@@ -25,8 +25,6 @@ test('a reading leaves a mark, and only a change that it overtook is repeated', 
   reader.on('invalidateTag', ({ tag }) => heard.push(tag))
   const key = `${fleet.prefix}:!trace`
   await isNoted(reader, '#any')
-  const readAt = Number(await fleet.redis.zscore(key, 'r')) - 365 * 86_400_000
-  expect(Math.abs(readAt - Date.now())).toBeLessThan(60_000)
   expect(await fleet.redis.pttl(key)).toBeGreaterThan(0)
   // Far enough from the note for any delay of its reply.
   await fleet.redis.zincrby(key, -3_600_000, 'r')
@@ -37,6 +35,14 @@ test('a reading leaves a mark, and only a change that it overtook is repeated', 
   await writer.close()
   await portOf(reader).catchUp(['#overtaken'])
   expect(heard).toEqual(['after', 'overtaken', 'overtaken'])
+})
+
+test('a reading gives the notes that are under way a head start', async ({ fleet }) => {
+  const cache = await fleet.node()
+  const [seconds, microseconds] = (await fleet.redis.time()).map(Number)
+  await isNoted(cache, '#any')
+  const readAt = Number(await fleet.redis.zscore(`${fleet.prefix}:!trace`, 'r')) - 365 * 86_400_000
+  expect(readAt).toBeGreaterThanOrEqual(seconds * 1000 + Math.floor(microseconds / 1000) + 25)
 })
 
 test.for([

@@ -74,11 +74,11 @@ export class Entries<V> {
     }
   }
 
-  /** Never rejects. Resolves to whether Redis has it. */
+  /** Never rejects. Resolves to true if Redis has it, or if it is one that cannot be stored at all. */
   store(text: string, result: Result<V>): Promise<boolean> {
     const key = toKey(text)
     const storing = this.#store(key, result)
-      .catch((error) => reportUnstored(error) ?? false)
+      .catch((error) => reportUnstored(error) ?? true)
       .finally(() => this.#storing.get(key) === storing && this.#storing.delete(key))
     this.#storing.set(key, storing)
     return storing

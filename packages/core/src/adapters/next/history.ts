@@ -21,6 +21,8 @@ import { toKey } from './tags.ts'
 
 const LIFE_MS = 365 * DAY_MS
 const AT_A_TIME = 200
+/** How long after its trace the message of an expiry may come. */
+const HEARD_WITHIN_MS = 1000
 
 /** What was built before `goneAt` must not be served. What was built before `staleAt` must be renewed. */
 export interface Changes {
@@ -36,6 +38,10 @@ const latest = (a: Changes, b: Partial<Changes> = NONE): Changes => ({
 })
 
 const covers = (a: Changes, b: Changes): boolean => a.goneAt >= b.goneAt && a.staleAt >= b.staleAt
+
+/** A message does not say whether it was only an expiry. The trace does, unless the writer leaves none. */
+const toChanges = (heardAt: number, traced = NONE): Partial<Changes> =>
+  heardAt > traced.staleAt + HEARD_WITHIN_MS ? { goneAt: heardAt } : NONE
 
 /** What this node knows of one name. */
 class Watch {
@@ -69,7 +75,7 @@ export class History {
   readonly #watches = new Map<string, Watch>()
   readonly #due = new Set<Watch>()
   #isReviewing = false
-  /** They are told a name's times whenever those have been read. */
+  /** They are told what is certain of the names that are watched. */
   readonly listeners: ((name: string, changes: Changes) => void)[] = []
 
   constructor(
@@ -92,8 +98,16 @@ export class History {
   /** Without a name, messages may have been lost. */
   hear(name: string | undefined): void {
     if (name === undefined) for (const watch of this.#watches.values()) this.#notice(watch)
-    else if (name.startsWith(this.#questionStem)) this.#answer(name)
-    else if (this.#watches.has(name)) this.#notice(Object.assign(this.#watchOf(name), { heardAt: nextNow() }))
+    else if (name.startsWith(this.#questionStem)) void this.#answer(name)
+    else if (this.#watches.has(name)) {
+      this.#notice(Object.assign(this.#watchOf(name), { heardAt: nextNow() }))
+      // A message does not say whether it was more than an expiry.
+      this.tell(name, { staleAt: nextNow() })
+    }
+  }
+
+  tell(name: string, changes: Partial<Changes>): void {
+    if (this.#watches.has(name)) for (const listener of this.listeners) listener(name, latest(NONE, changes))
   }
 
   /** Takes in what is known from elsewhere, and sees to it that Redis has it. */
@@ -120,9 +134,10 @@ export class History {
     return this.#watches.get(name) as Watch
   }
 
-  #answer(question: string): void {
+  async #answer(question: string): Promise<void> {
     const { key: name } = parseName(question.slice(1)) as { key: string }
-    this.learn(name, { goneAt: this.heard.at(name) })
+    const heardAt = this.heard.at(name)
+    if (heardAt > 0) this.learn(name, toChanges(heardAt, await this.#trace(name)))
   }
 
   #notice(watch: Watch): void {
@@ -178,10 +193,8 @@ export class History {
     ])
     const isComplete = value && !isStale && isWatched && covers(value, known ?? NONE)
     const { changes, isStored } = isComplete ? { changes: value, isStored: true } : await this.#restore(watch, isCutOff)
-    // What is not stored may be a mere suspicion.
-    const certain = isStored ? changes : latest(NONE, { goneAt: isCutOff ? watch.heardAt : 0 })
-    for (const listener of this.listeners) listener(watch.name, certain)
     if (!isStored) return changes
+    this.tell(watch.name, changes)
     watch.changes = latest(changes, watch.changes)
     watch.noticesWhenRead = notices
     if (watch.isSure) watch.heardAt = 0
@@ -200,9 +213,10 @@ export class History {
     const watched = await this.#watched[PORT].find(key)
     const { value, isStale, isCutOff } = await port.find(key)
     const at = nextNow()
-    const heard = latest(known, { goneAt: watch.heardAt })
+    const { heardAt } = watch
     // A page with no tags of its own may need what only the build had, so it is not rendered on a suspicion.
-    const suspected = isPathName(name) ? heard : latest(heard, { staleAt: at })
+    const doubted = isPathName(name) ? known : latest(known, { staleAt: at })
+    const suspected = latest(doubted, toChanges(heardAt))
     if (isCutOff || watched.isCutOff) return { changes: suspected, isStored: false }
 
     const isNew = !value && !watched.value && watch.changes === undefined
@@ -214,7 +228,7 @@ export class History {
     else {
       const traced = await this.#trace(name)
       if (traced === undefined) return { changes: suspected, isStored: false }
-      changes = latest(isNew ? heard : suspected, traced)
+      changes = latest(latest(isNew ? known : doubted, traced), toChanges(heardAt, traced))
     }
     const isStored = (await slot?.set(changes).catch(() => false)) === true
     if (isStored) await this.#watched.set(key, true).catch(ignore)

@@ -5,15 +5,21 @@ import { attempt } from './internals.ts'
 
 const VERSION = 1
 
-/** The pages that depend on a name are `gone` or `stale`. A later render has `replaced` the page with a key. */
-export type Fact = readonly [kind: 'gone' | 'stale' | 'replaced', subject: string]
-
 /**
  * What this replica knows to be outdated in its build. Redis may lose that while no replica runs, so it is also kept
  * where Next's own cache keeps its newer pages: beside the build's. A disk that takes no writes goes without.
  */
 export class Outdated {
-  readonly #lines: Set<string>
+  /** Only the first time of each is kept. */
+  readonly times = {
+    /** By name: since when the pages that depend on it are so. */
+    gone: new Map<string, number>(),
+    stale: new Map<string, number>(),
+    /** By key: when a later render took the page's place. */
+    replaced: new Map<string, number>(),
+    /** By id: when the build began, if the times of this copy's files are later. */
+    began: new Map<string, number>(),
+  }
   readonly #path: string
   #file: WriteStream | undefined
 
@@ -24,24 +30,22 @@ export class Outdated {
   ) {
     const build = createHash('sha256').update(buildId).digest('hex').slice(0, 16)
     this.#path = join(serverDistDir, `tierline-v${VERSION}-${build}.jsonl`)
-    this.#lines = new Set(attempt(() => readFileSync(this.#path, 'utf8').split('\n')))
+    for (const line of attempt(() => readFileSync(this.#path, 'utf8').split('\n')) ?? []) {
+      // A crash may have cut it short.
+      attempt(() => {
+        const [kind, subject, at]: [Kind, unknown, unknown] = JSON.parse(line)
+        if (typeof subject === 'string' && typeof at === 'number') this.times[kind].set(subject, at)
+      })
+    }
   }
 
-  /** A crash may have cut a line short. */
-  get facts(): Fact[] {
-    return [...this.#lines].map((line) => attempt(() => JSON.parse(line))).filter(Array.isArray) as unknown as Fact[]
-  }
-
-  has(...fact: Fact): boolean {
-    return this.#lines.has(JSON.stringify(fact))
-  }
-
-  add(...fact: Fact): void {
-    const line = JSON.stringify(fact)
-    if (this.#lines.has(line)) return
-    this.#lines.add(line)
+  add(kind: Kind, subject: string, at: number): void {
+    if (this.times[kind].has(subject)) return
+    this.times[kind].set(subject, at)
     if (!this.mayWrite) return
     this.#file ??= createWriteStream(this.#path, { flags: 'a' }).on('error', () => (this.#file = undefined))
-    this.#file.write(`\n${line}`)
+    this.#file.write(`\n${JSON.stringify([kind, subject, at])}`)
   }
 }
+
+type Kind = keyof Outdated['times']

@@ -86,7 +86,7 @@ export class PageCache {
     if (built && !built.isGone && !built.isStale && !isDue(built.entry)) return this.#toPage(key, built)
     const found = await entries.find(key)
     if (found) {
-      // It may be the build's own page, which Next set again after a failed render.
+      // Asking notes it on this disk too. What was found may be the build's own page, set again after a failed render.
       prerendered?.isReplaced(key).catch(ignore)
       return this.#toPage(key, found)
     }
@@ -112,9 +112,7 @@ export class PageCache {
         const hasProps = value?.kind === 'PAGES' || value?.kind === 'REDIRECT'
         const content = { value: hasProps ? JSON.parse(JSON.stringify(value)) : value, cacheControl }
         const tags = [pathTagOf(key), ...tagsIn(value?.headers), ...readsOf(renders)]
-        prerendered?.noteReplaced(key)
-        const isStored = await entries.store(key, { value: content, tags, ...times })
-        if (isStored) await prerendered?.announceReplaced(key)
+        if (await entries.store(key, { value: content, tags, ...times })) await prerendered?.noteReplaced(key)
       } else if (kept !== null && (entries.peek(key)?.entry.createdAt ?? 0) <= kept.createdAt) {
         // Next puts off the next attempt. Another replica may have had more luck, though.
         const tags = [pathTagOf(key), ...tagsIn(kept.value.value?.headers), ...(kept.reads ?? [])].filter(isLasting)

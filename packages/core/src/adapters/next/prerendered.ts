@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DAY_MS, ignore } from '@tierline/invalidation-bus/shared'
-import { isPartName, lateWriteName, PATH_TAG } from '../../shared/names.ts'
+import { withLateNames } from '../../l2/trace.ts'
+import { PATH_TAG } from '../../shared/names.ts'
 import type { Build } from './build.ts'
 import type { Found } from './entries.ts'
 import { isNextBefore, openFiles, timeOfFile } from './internals.ts'
@@ -10,7 +11,7 @@ import { Outdated } from './outdated.ts'
 import { type Content, livesOf, pathOf, pathTagOf, tagsIn } from './pages.ts'
 import type { Source } from './source.ts'
 import { nextNow, openTable, type Stored, type Table } from './stored.ts'
-import { type Dependencies, namesOf, toDependencies, toKey } from './tags.ts'
+import { namesOf, toDependencies, toKey } from './tags.ts'
 import type {
   CacheControl,
   GetContext,
@@ -33,7 +34,7 @@ export class Prerendered {
   /** The keys of those that a later render has replaced. */
   readonly #replaced: Table<boolean>
   readonly #outdated: Outdated
-  /** The keys of those that were last found fit to serve. */
+  /** The keys of those that have been asked for, unless they are gone for good. */
   readonly #servable = new Set<string>()
   readonly #described = new WeakMap<IncrementalEntry, { entry: Stored<Content>; names: string[] }>()
   readonly #beganAt: Promise<number>
@@ -49,13 +50,13 @@ export class Prerendered {
     this.#files = openFiles(context, dir)
     this.#losesParams = isNextBefore(16, 4, dir)
     this.#replaced = openTable(source.parent, `replaced:${build.id}`, { ttl: YEAR_MS })
+    this.#outdated = new Outdated(dir, build.id, context.flushToDisk !== false)
     // A copy of the build may have later file times, so the replicas agree on the first that any of them saw.
-    const own = Math.min(build.beganAt, nextNow())
+    const own = Math.min(build.beganAt, nextNow(), ...this.#outdated.times.began.values())
     this.#beganAt = openTable<number>(source.parent, 'built', { ttl: YEAR_MS })
       .getOrLoad(build.id, () => own)
       .then((first) => Math.min(own, first ?? own))
       .catch(() => own)
-    this.#outdated = new Outdated(dir, build.id, context.flushToDisk !== false)
     this.#keepOutdated(own)
     this.#watch(join(dir, 'app')).catch((error) => console.warn("Tierline could not read the build's tags.", error))
   }
@@ -69,7 +70,7 @@ export class Prerendered {
     const [{ goneAt, staleAt }, beganAt] = await Promise.all([history.of(names), this.#beganAt])
     const isRevalidated = staleAt > beganAt
     const isGone = goneAt > beganAt || (isRevalidated && (await revalidations.isOverdue(entry.tags, beganAt)))
-    if (isGone) this.#servable.delete(key)
+    if (goneAt > beganAt) this.#servable.delete(key)
     else this.#servable.add(key)
     if (
       isGone &&
@@ -84,21 +85,17 @@ export class Prerendered {
 
   /** Whether the build's answer must not be given again. If another replica says so, that is noted here too. */
   async isReplaced(key: string): Promise<boolean> {
-    if (this.#outdated.has('replaced', key)) return true
+    if (this.#outdated.times.replaced.has(key)) return true
     const isReplaced = this.#mayComeBack(key) && (await this.#replaced.get(toKey(key))) === true
-    if (isReplaced) this.noteReplaced(key)
+    if (isReplaced) this.#outdated.add('replaced', key, nextNow())
     return isReplaced
   }
 
   /** Keeps the build's page from coming back when the one that replaced it is dropped. */
-  noteReplaced(key: string): void {
-    if (this.#mayComeBack(key)) this.#outdated.add('replaced', key)
-  }
-
-  /** The same for the replicas that never see the later page. */
-  async announceReplaced(key: string): Promise<void> {
-    if (!this.#mayComeBack(key) || this.#replaced.peek(toKey(key))) return
-    await this.#replaced.set(toKey(key), true).catch(ignore)
+  async noteReplaced(key: string): Promise<void> {
+    if (!this.#mayComeBack(key)) return
+    this.#outdated.add('replaced', key, nextNow())
+    if (!this.#replaced.peek(toKey(key))) await this.#replaced.set(toKey(key), true).catch(ignore)
   }
 
   /** Whether the build found nothing at the path. Next then answers every miss with 404, without asking again. */
@@ -127,7 +124,7 @@ export class Prerendered {
         ...livesOf(cacheControl),
         ...toDependencies([pathTagOf(key), ...tagsIn(file.value?.headers)]),
       }
-      described = { entry, names: watchedFor(entry) }
+      described = { entry, names: withLateNames(namesOf(entry)) }
       this.#described.set(file, described)
     }
     return described
@@ -140,22 +137,22 @@ export class Prerendered {
     return revalidate === undefined ? undefined : { revalidate, expire }
   }
 
-  /** The disk has no times: all that counts is that they came after the build began. */
+  /** The history starts from what the disk has, and the disk gets what concerns this build. */
   #keepOutdated(ownBeganAt: number): void {
-    const { history } = this.source
-    for (const [kind, name] of this.#outdated.facts) {
-      if (kind !== 'replaced') history.learn(name, { [`${kind}At`]: ownBeganAt + 1 })
-    }
+    const [{ history }, outdated] = [this.source, this.#outdated]
+    for (const [name, goneAt] of outdated.times.gone) history.learn(name, { goneAt })
+    for (const [name, staleAt] of outdated.times.stale) history.learn(name, { staleAt })
     history.listeners.push(async (name, { goneAt, staleAt }) => {
       const beganAt = await this.#beganAt
-      if (goneAt > beganAt) this.#outdated.add('gone', name)
-      else if (staleAt > beganAt) this.#outdated.add('stale', name)
+      if (beganAt < ownBeganAt) outdated.add('began', this.build.id, beganAt)
+      if (goneAt > beganAt) outdated.add('gone', name, goneAt)
+      else if (staleAt > beganAt) outdated.add('stale', name, staleAt)
     })
   }
 
   /** Also a page that nobody has asked for yet must follow its tags. */
   async #watch(appDir: string): Promise<void> {
-    const watch = (tags: string[]): void => this.source.history.watch(watchedFor(toDependencies(tags)))
+    const watch = (tags: string[]): void => this.source.history.watch(withLateNames(namesOf(toDependencies(tags))))
     await this.source.starting
     watch(Object.keys(this.build.manifest.routes).map((path) => PATH_TAG + path))
     for (const name of existsSync(appDir) ? await readdir(appDir, { recursive: true }) : []) {
@@ -164,11 +161,6 @@ export class Prerendered {
       if (meta) watch(tagsIn(JSON.parse(meta).headers))
     }
   }
-}
-
-function watchedFor(dependencies: Dependencies): string[] {
-  const names = namesOf(dependencies)
-  return [...names, ...new Set(names.filter(isPartName).map(lateWriteName))]
 }
 
 type Shell = IncrementalValue & { postponed: string }

@@ -1,7 +1,8 @@
 import { ignore } from '@tierline/invalidation-bus/shared'
-import { PATH_TAG } from '../../shared/names.ts'
+import { PATH_TAG, tagName } from '../../shared/names.ts'
 import type { Parent } from '../keyv/connection.ts'
 import type { Epochs } from './epochs.ts'
+import type { History } from './history.ts'
 import { isTaken, nextNow, openTable, STALE_WINDOW_MS, type Table } from './stored.ts'
 import { toCacheTags } from './tags.ts'
 import type { Durations } from './types.ts'
@@ -14,6 +15,7 @@ export class Revalidations {
   constructor(
     parent: Parent,
     private readonly epochs: Epochs,
+    private readonly history: History,
   ) {
     this.#deadlines = openTable(parent, 'deadline')
   }
@@ -51,6 +53,8 @@ export class Revalidations {
     if (paths.length > 0) await this.epochs.end(paths)
     const staleMs = durations === undefined ? 0 : (durations.expire ?? Infinity) * 1000
     const mayBeStale = staleMs >= STALE_WINDOW_MS || (staleMs > 0 && (await this.#setDeadlines(tags, staleMs)))
+    // Redis may never take it.
+    if (staleMs === 0) for (const tag of tags) this.history.tell(tagName(tag), { goneAt: nextNow() })
     await isTaken(mayBeStale ? this.#deadlines.expireTag(tags) : this.#deadlines.invalidateTag(tags))
   }
 

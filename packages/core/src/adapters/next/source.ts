@@ -26,7 +26,7 @@ export class Source {
     const above = ancestorsOf(table.name).map((namespace) => namespaceName(namespace, ''))
     this.epochs = new Epochs(parent)
     this.history = new History(parent, this.heard, above)
-    this.revalidations = new Revalidations(parent, this.epochs)
+    this.revalidations = new Revalidations(parent, this.epochs, this.history)
     table[PORT].listen((dropped) => {
       const name = above.includes(dropped as string) ? undefined : dropped
       this.heard.note(name)

@@ -4,6 +4,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises'
 import { startCluster, startRedis, waitFor } from '@tierline/testkit'
 import { testOn } from '@tierline/testkit/fixture'
 import { describe, expect, vi } from 'vitest'
+import { History } from '../../../src/adapters/next/history.ts'
 import { pauseBeforeRetry } from '../../../src/adapters/next/stored.ts'
 import { tagOfName } from '../../../src/adapters/next/tags.ts'
 import { Port } from '../../../src/api/port.ts'
@@ -151,6 +152,18 @@ describe.each([
     expect([await a.stateOf('/about'), await later.stateOf('/shop')]).toEqual(['built', 'built'])
   })
 
+  it('is only stale after an expiry that a replica of an older build heard', async ({ fleet }) => {
+    const [older, service] = await fleet.nodes(2)
+    replica(older)
+    const heard = new Promise((resolve) => older.on('invalidateTag', resolve))
+    await Promise.all([service.expireTag('shop'), heard])
+    const learn = vi.spyOn(History.prototype, 'learn')
+    fleet.defer(() => learn.mockRestore())
+    expect(await serving(await fleet.node(), build(fleet)).stateOf('/shop')).toBe('stale')
+    await waitFor(() => learn.mock.calls.length > 0)
+    expect(learn.mock.calls[0]).toEqual(['#shop', { goneAt: 0, staleAt: 0 }])
+  })
+
   it('follows its tag though the replica that first served it died between two writes', async ({ fleet }) => {
     const [context, first, second, service] = [build(fleet), ...(await fleet.nodes(3))]
     await serving(first, context).states()
@@ -177,6 +190,23 @@ describe.each([
     },
   )
 
+  it('stays stale when the render that would replace it is revalidated too', async ({ fleet }) => {
+    const a = serving(await fleet.node(), build(fleet))
+    await a.states()
+    const request = a.request()
+    await request.revalidateTag('shop', {})
+    await request.get('/shop', PAGE)
+    await request.revalidateTag('shop', {})
+    await request.set('/shop', page('outdated'), FOR_EVER)
+    expect(await a.stateOf('/shop')).toBe('stale')
+  })
+
+  it("is only stale if its replica's first request expires its tag", async ({ fleet }) => {
+    const a = serving(await fleet.node(), build(fleet))
+    await a.request().revalidateTag('shop', {})
+    expect(await a.states()).toEqual(['built', 'stale'])
+  })
+
   it('is renewed after a clear', async ({ fleet }) => {
     const cache = await fleet.node()
     const a = serving(cache, build(fleet))
@@ -190,7 +220,7 @@ describe("a build's page, when Redis fails", () => {
   const it = testOn(() => startRedis())
   const watchful = { maxStaleness: 300 }
   const allWatched = ({ deployment, prefix }) =>
-    waitFor(async () => (await deployment.client.keys(`${prefix}:@next%3Awatched:*`)).length === 5)
+    waitFor(async () => (await deployment.client.keys(`${prefix}:@next%3Awatched:*`)).length === 7)
 
   it('follows an invalidation whose message is lost', async ({ fleet }) => {
     const { cache, proxy } = await fleet.proxied(watchful)
@@ -260,7 +290,6 @@ describe("a build's page, when Redis fails", () => {
 
   const lateChanges = {
     ...changes,
-    // A clear stands for what was not kept.
     'a tag that the trace has dropped': [
       (service) => service.invalidateTag(others(11_000)).then(() => service.invalidateTag('shop')),
       'built gone gone',
@@ -290,6 +319,23 @@ describe("a build's page, when Redis fails", () => {
       expect(await serving(later, context).allStates()).toBe(expected)
     },
   )
+
+  it("follows paths that were too many for a late trace, and leaves other services' entries alone", async ({
+    fleet,
+  }) => {
+    const cache = await fleet.node()
+    await cache.namespace('users').set(1, 'kept')
+    const { service, heal } = await withLateTrace(fleet, (service) =>
+      service.invalidateTag(others(11_000)).then(() => service.invalidateTag('_N_T_/about')),
+    )
+    const a = serving(cache, build(fleet))
+    expect(await a.states()).toEqual(['built', 'built'])
+    heal()
+    await service.ready()
+    await service.close()
+    await expect.poll(() => a.stateOf('/about')).toBe('gone')
+    expect(await cache.namespace('users').get(1)).toBe('kept')
+  })
 
   it('follows a late trace though its first replica has stopped by then', async ({ fleet }) => {
     const { service, heal } = await withLateTrace(fleet, (service) =>
@@ -405,7 +451,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     serving(cache, context).request()
     await waitFor(() => service.namespace('next:watched').get(`#${tag}`))
     await service[how](tag)
-    await Promise.all([noted(context, tag), service.close()])
+    await Promise.all([noted(context, `${states.find((state) => state !== 'built')}","#${tag}`), service.close()])
     expect(await (await restart(fleet, cache, context)).states()).toEqual(states)
   })
 
@@ -420,6 +466,42 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     expect(await fresh.states()).toEqual(['built', 'built'])
     serving(await fleet.node(), context).request()
     await expect.poll(fresh.states).toEqual(['built', 'gone'])
+  })
+
+  it("leaves a later build's page alone, though its own copy is later still", async ({ fleet }) => {
+    const first = serving(await fleet.node(), build(fleet))
+    await first.request().revalidateTag('_N_T_/about')
+    expect(await first.stateOf('/about')).toBe('gone')
+    const after = Math.ceil(clock()) + 1
+    await waitFor(() => clock() > after + 2)
+    const laterBuild = build(fleet, 'later', new Date(after))
+    const [copy, cache] = [onDisk(build(fleet, 'first', new Date(after + 1))), await fleet.node()]
+    expect(await serving(cache, copy).stateOf('/about')).toBe('gone')
+    await noted(copy, 'about')
+    expect(await (await restart(fleet, cache, copy)).stateOf('/about')).toBe('gone')
+    expect(await serving(await fleet.node(), laterBuild).stateOf('/about')).toBe('built')
+  })
+
+  it('is only stale after an expiry that it heard while the cache was bypassed', async ({ fleet }) => {
+    const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
+    const a = serving(cache, context)
+    await a.states()
+    await cache.setMode('bypass')
+    await cache.expireTag('_N_T_/about')
+    await a.request().revalidateTag('shop')
+    await Promise.all([noted(context, 'about'), noted(context, 'gone')])
+    expect(await (await restart(fleet, cache, context)).states()).toEqual(['stale', 'gone'])
+  })
+
+  it('stays gone after the `expire` of its revalidation, once it was rendered again', async ({ fleet }) => {
+    const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
+    const a = serving(cache, context)
+    await a.states()
+    await a.request().revalidateTag('shop', { expire: 0.05 })
+    await expect.poll(() => a.stateOf('/shop')).toBe('gone')
+    await renew(a, '/shop', 'new')
+    await noted(context, 'replaced')
+    expect(await (await restart(fleet, cache, context)).stateOf('/shop')).toBe('gone')
   })
 
   it('follows a revalidation that Redis never took', async ({ fleet }) => {
@@ -469,7 +551,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
     await serving(cache, context).request().revalidateTag('shop')
     await noted(context, 'shop')
-    appendFileSync(notesOf(context)[0], '\n["gone","#_N_T')
+    appendFileSync(notesOf(context)[0], '\n["gone"]\n["lost","#shop",1]\n7\n["gone","#_N_T')
     await cache.close()
     const second = await fleet.node()
     await serving(second, context).request().revalidateTag('_N_T_/about')
