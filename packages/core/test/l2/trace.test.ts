@@ -21,8 +21,11 @@ test('the trace has the stored form that the manual gives', async ({ fleet }) =>
 
 test('a reading leaves a mark, and only a change that it overtook is repeated', async ({ fleet }) => {
   const [writer, reader] = await fleet.nodes(2)
-  const heard: string[] = []
-  reader.on('invalidateTag', ({ tag }) => heard.push(tag))
+  const heard = [writer, reader].map((node) => {
+    const tags: string[] = []
+    node.on('invalidateTag', ({ tag }) => tags.push(tag))
+    return tags
+  })
   const key = `${fleet.prefix}:!trace`
   await isNoted(reader, '#any')
   expect(await fleet.redis.pttl(key)).toBeGreaterThan(0)
@@ -34,7 +37,7 @@ test('a reading leaves a mark, and only a change that it overtook is repeated', 
   await writer.invalidateTag('overtaken')
   await writer.close()
   await portOf(reader).catchUp(['#overtaken'])
-  expect(heard).toEqual(['after', 'overtaken', 'overtaken'])
+  expect(heard).toEqual(Array(2).fill(['after', 'overtaken', 'overtaken']))
 })
 
 test('a reading gives the notes that are under way a head start', async ({ fleet }) => {

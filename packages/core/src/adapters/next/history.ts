@@ -52,12 +52,10 @@ class Watch {
   notices = 0
   noticesWhenRead = -1
   reading: { readonly notices: number; readonly result: Promise<Changes> } | undefined
+  /** When it heard of an invalidation that `changes` may lack. */
+  heardAt = 0
 
-  constructor(
-    readonly name: string,
-    /** When it heard of an invalidation that `changes` may lack. */
-    public heardAt: number,
-  ) {
+  constructor(readonly name: string) {
     this.key = toKey(name)
   }
 
@@ -99,11 +97,7 @@ export class History {
   hear(name: string | undefined): void {
     if (name === undefined) for (const watch of this.#watches.values()) this.#notice(watch)
     else if (name.startsWith(this.#questionStem)) void this.#answer(name)
-    else if (this.#watches.has(name)) {
-      this.#notice(Object.assign(this.#watchOf(name), { heardAt: nextNow() }))
-      // A message does not say whether it was more than an expiry.
-      this.tell(name, { staleAt: nextNow() })
-    }
+    else if (this.#watches.has(name)) this.#notice(this.#noteHeard(this.#watchOf(name), nextNow()))
   }
 
   tell(name: string, changes: Partial<Changes>): void {
@@ -130,8 +124,17 @@ export class History {
   }
 
   #watchOf(name: string): Watch {
-    if (!this.#watches.has(name)) this.#watches.set(name, new Watch(name, this.heard.at(name)))
-    return this.#watches.get(name) as Watch
+    let watch = this.#watches.get(name)
+    if (watch !== undefined) return watch
+    watch = new Watch(name)
+    this.#watches.set(name, watch)
+    return this.#noteHeard(watch, this.heard.at(name))
+  }
+
+  #noteHeard(watch: Watch, at: number): Watch {
+    watch.heardAt = at
+    if (at > 0) this.tell(watch.name, { staleAt: at })
+    return watch
   }
 
   async #answer(question: string): Promise<void> {

@@ -91,7 +91,8 @@ function testMode(name: string, config: object, env?: object) {
       await replica.call('/api/regenerate', { path: '/legacy/1' }).then(replica.settle)
       expect(await namesOn(replica)).toEqual(expected)
     }
-    await eventually(() => ['product:1', 'replaced'].every((text) => isNoted(join(servers.ours, '.next/server'), text)))
+    const disk = join(servers.ours, '.next/server')
+    await eventually(() => isNoted(disk, 'gone', '#product:1') && isNoted(disk, 'replaced'))
     await Promise.all(replicas.map((replica) => replica.stop()))
     await redis.kill()
     await redis.restart()

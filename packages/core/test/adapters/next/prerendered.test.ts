@@ -152,6 +152,16 @@ describe.each([
     expect([await a.stateOf('/about'), await later.stateOf('/shop')]).toEqual(['built', 'built'])
   })
 
+  it('follows a writer that leaves no trace, if its replica heard it before any request', async ({ fleet }) => {
+    const note = vi.spyOn(Trace.prototype, 'note').mockReturnValue()
+    fleet.defer(() => note.mockRestore())
+    const [cache, service] = await fleet.nodes(2)
+    const a = serving(cache, build(fleet))
+    const heard = new Promise((resolve) => cache.on('invalidateTag', resolve))
+    await Promise.all([service.invalidateTag('shop'), heard])
+    expect(await a.states()).toEqual(['built', 'gone'])
+  })
+
   it('is only stale after an expiry that a replica of an older build heard', async ({ fleet }) => {
     const [older, service] = await fleet.nodes(2)
     replica(older)
@@ -344,6 +354,10 @@ describe("a build's page, when Redis fails", () => {
     const [context, first] = [build(fleet, 'first', HOUR_AGO, true), await fleet.node()]
     expect(await serving(first, context).allStates()).toBe('built built built')
     await first.close()
+    // A later note of the namespace must not take the place of the one that was overtaken.
+    const nextSecond = clock() + 1000
+    await waitFor(() => clock() > nextSecond)
+    await expect(service.namespace('items').invalidate(2)).rejects.toMatchObject({ code: 'INVALIDATION_PENDING' })
     heal()
     await service.ready()
     await service.close()
@@ -428,7 +442,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
   const it = testOn(() => startRedis())
   const onDisk = (context) => ({ ...context, flushToDisk: true })
   const notesOf = ({ serverDistDir }) => notesIn(serverDistDir)
-  const noted = ({ serverDistDir }, text: string) => waitFor(() => isNoted(serverDistDir, text))
+  const noted = ({ serverDistDir }, ...fact: string[]) => waitFor(() => isNoted(serverDistDir, ...fact))
 
   async function restart(fleet, cache, context) {
     await cache.close()
@@ -451,7 +465,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     serving(cache, context).request()
     await waitFor(() => service.namespace('next:watched').get(`#${tag}`))
     await service[how](tag)
-    await Promise.all([noted(context, `${states.find((state) => state !== 'built')}","#${tag}`), service.close()])
+    await Promise.all([noted(context, how === 'expireTag' ? 'stale' : 'gone', `#${tag}`), service.close()])
     expect(await (await restart(fleet, cache, context)).states()).toEqual(states)
   })
 
@@ -459,7 +473,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
     const a = serving(cache, context)
     await a.request().revalidateTag('shop')
-    await noted(context, 'shop')
+    await noted(context, 'gone', '#shop')
     await cache.close()
     await fleet.deployment.client.flushall()
     const fresh = serving(await fleet.node(), build(fleet))
@@ -477,7 +491,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     const laterBuild = build(fleet, 'later', new Date(after))
     const [copy, cache] = [onDisk(build(fleet, 'first', new Date(after + 1))), await fleet.node()]
     expect(await serving(cache, copy).stateOf('/about')).toBe('gone')
-    await noted(copy, 'about')
+    await noted(copy, 'gone', '#_N_T_/about')
     expect(await (await restart(fleet, cache, copy)).stateOf('/about')).toBe('gone')
     expect(await serving(await fleet.node(), laterBuild).stateOf('/about')).toBe('built')
   })
@@ -489,7 +503,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     await cache.setMode('bypass')
     await cache.expireTag('_N_T_/about')
     await a.request().revalidateTag('shop')
-    await Promise.all([noted(context, 'about'), noted(context, 'gone')])
+    await Promise.all([noted(context, 'stale', '#_N_T_/about'), noted(context, 'gone', '#shop')])
     expect(await (await restart(fleet, cache, context)).states()).toEqual(['stale', 'gone'])
   })
 
@@ -511,15 +525,33 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     proxy.refuse()
     proxy.cut()
     await a.request().revalidateTag('_N_T_/about')
-    await Promise.all([noted(context, 'about'), cache.close()])
+    await Promise.all([noted(context, 'gone', '#_N_T_/about'), cache.close()])
     expect(await serving(await fleet.node(), context).states()).toEqual(['gone', 'built'])
+  })
+
+  it("is renewed after a revalidation that was its replica's first request, and that Redis never took", async ({
+    fleet,
+  }) => {
+    const [context, { cache, proxy }] = [onDisk(build(fleet)), await fleet.proxied()]
+    const a = serving(cache, context)
+    proxy.refuse()
+    proxy.cut()
+    await a.request().revalidateTag('shop')
+    await Promise.all([
+      waitFor(() => ['stale', 'gone'].some((kind) => isNoted(context.serverDistDir, kind))),
+      cache.close(),
+    ])
+    expect(await serving(await fleet.node(), context).stateOf('/shop')).not.toBe('built')
   })
 
   it('does not take the place of a later render, whichever replica made that', async ({ fleet }) => {
     const [contexts, caches] = [[onDisk(build(fleet)), onDisk(build(fleet))], await fleet.nodes(2)]
     await renew(serving(caches[0], contexts[0]), '/news', 'today')
     expect(await serving(caches[1], contexts[1]).stateOf('/news')).toBe('today')
-    await Promise.all([...contexts.map((context) => noted(context, '/news')), ...caches.map((cache) => cache.close())])
+    await Promise.all([
+      ...contexts.map((context) => noted(context, 'replaced', '/news')),
+      ...caches.map((cache) => cache.close()),
+    ])
     for (const context of contexts)
       expect(await (await restart(fleet, caches[0], context)).stateOf('/news')).toBe('gone')
   })
@@ -533,7 +565,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     expect((await b.request().get('/news', PAGE)).cacheControl.revalidate).toBe(30)
     // Notes are written in order.
     await b.request().revalidateTag('shop')
-    await Promise.all([noted(context, 'shop'), noted(otherContext, 'shop')])
+    await Promise.all([noted(context, 'gone', '#shop'), noted(otherContext, 'gone', '#shop')])
     await other.close()
     for (const each of [context, otherContext])
       expect(await (await restart(fleet, cache, each)).stateOf('/news')).toBe('built')
@@ -550,12 +582,12 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
   it('reads past a line that a crash cut short, and keeps two builds apart', async ({ fleet }) => {
     const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
     await serving(cache, context).request().revalidateTag('shop')
-    await noted(context, 'shop')
+    await noted(context, 'gone', '#shop')
     appendFileSync(notesOf(context)[0], '\n["gone"]\n["lost","#shop",1]\n7\n["gone","#_N_T')
     await cache.close()
     const second = await fleet.node()
     await serving(second, context).request().revalidateTag('_N_T_/about')
-    await noted(context, 'about')
+    await noted(context, 'gone', '#_N_T_/about')
     const third = await restart(fleet, second, context)
     expect(await third.states()).toEqual(['gone', 'gone'])
     const other = onDisk(build(fleet, 'other', new Date()))
@@ -566,7 +598,7 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
   it('is followed without notes if the disk takes none, or Next is told to write none', async ({ fleet }) => {
     const [context, cache] = [onDisk(build(fleet)), await fleet.node()]
     await serving(cache, context).request().revalidateTag('shop')
-    await noted(context, 'shop')
+    await noted(context, 'gone', '#shop')
     const [[file], quiet] = [notesOf(context), build(fleet)]
     rmSync(file)
     mkdirSync(file)

@@ -20,8 +20,8 @@ export const shows = (replica: Replica, path: string, name: string) =>
 export const notesIn = (serverDistDir: string) =>
   readdirSync(serverDistDir).flatMap((name) => (name.startsWith('tierline-') ? join(serverDistDir, name) : []))
 
-export const isNoted = (serverDistDir: string, text: string) =>
-  notesIn(serverDistDir).some((file) => readFileSync(file, 'utf8').includes(text))
+export const isNoted = (serverDistDir: string, ...fact: string[]) =>
+  notesIn(serverDistDir).some((file) => readFileSync(file, 'utf8').includes(JSON.stringify(fact).slice(0, -1)))
 
 /** A Redis, an origin, and another service that shares the cache. */
 export async function startWorld() {
