@@ -155,25 +155,22 @@ export class History {
     setImmediate(async () => {
       const { lifecycle } = this.#changes[PORT].cache
       while (this.#due.size > 0 && !lifecycle.isClosed) {
-        const due = this.#due.values()
-        const readers = Array.from({ length: Math.min(AT_A_TIME, this.#due.size) }, () => this.#readEach(due))
-        if ((await Promise.all(readers)).includes(false)) await pauseBeforeRetry()
+        const reads: Promise<boolean>[] = []
+        for (const due of this.#due) if (reads.push(this.#readDue(due)) === AT_A_TIME) break
+        if ((await Promise.all(reads)).includes(false)) await pauseBeforeRetry()
       }
       this.#isReviewing = false
     })
   }
 
-  /** Stops with false at the first record that Redis does not take. That one stays due, since no request may come for it. */
-  async #readEach(due: Iterable<Watch>): Promise<boolean> {
-    for (const watch of due) {
-      const { notices } = watch
-      this.#due.delete(watch)
-      await this.#read(watch).catch(ignore)
-      if (watch.noticesWhenRead >= notices) continue
-      this.#due.add(watch)
-      return false
-    }
-    return true
+  /** Resolves to false if Redis does not take the record. It then stays due, since no request may come for it. */
+  async #readDue(watch: Watch): Promise<boolean> {
+    const { notices } = watch
+    this.#due.delete(watch)
+    await this.#read(watch).catch(ignore)
+    if (watch.noticesWhenRead >= notices) return true
+    this.#due.add(watch)
+    return false
   }
 
   /** One reading at a time, since two would void each other's reservation. One from before a notice may miss its cause. */
