@@ -7,7 +7,7 @@ import { standInForRemote } from './internals.ts'
 import { currentCollector } from './reads.ts'
 import { openSource, type Source } from './source.ts'
 import { nextNow } from './stored.ts'
-import { routeTags, withoutCommas } from './tags.ts'
+import { routeTags, tagOfDeadline, withoutCommas } from './tags.ts'
 import type { Durations, NextSource, UseCacheEntry, UseCacheHandler } from './types.ts'
 
 const MAX_OPEN_KEYS = 10_000
@@ -110,6 +110,9 @@ function toEntry({ entry, isStale }: Found<Content>): UseCacheEntry {
       controller.close()
     },
   })
-  // Next takes a negative `revalidate` for "serve it, and render it again".
-  return { value, tags: [...tags], timestamp: entry.createdAt, stale, expire, revalidate: isStale ? -1 : revalidate }
+  if (!isStale) return { value, tags: [...tags], timestamp: entry.createdAt, stale, expire, revalidate }
+  // Next serves what is past its `revalidate`, and renders it again. A page that renders meanwhile may share this read,
+  // so the tag makes that page stale too. It would inherit a negative `revalidate`, and then answer 500.
+  const timestamp = Math.min(entry.createdAt, nextNow() - 2000)
+  return { value, tags: [...tags, tagOfDeadline(nextNow())], timestamp, stale, expire, revalidate: 1 }
 }

@@ -52,11 +52,15 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
   const seen: Record<string, number> = {}
   /** Ids whose tag has been expired at once. */
   const expired = new Set<string>()
+  /** Pages whose `'use cache'` data is stale. */
+  const stale = new Set<string>()
   const lost = new Set<string>()
   const both = (call: (replica: Replica) => Promise<unknown>) => Promise.all([own, ours].map(call))
   const pathOf = (route: string, id: string) => `/${route}/${encodeURIComponent(id)}`
 
-  async function visit(path: string, as = 'document') {
+  async function visit(path: string, wanted = 'document') {
+    // Next renders twice at once for a navigation there. On its own cache too, chance decides which render reads for both.
+    const as = stale.delete(path) && !routes.includes('fixed') ? 'document' : wanted
     const isData = as !== 'document' && as !== 'crawler' && PAGES_ROUTER.includes(path.split('/')[1])
     const target = isData ? `/_next/data/${buildId}${path}.json` : path
     const headers = !isData ? AS[as] : as === 'prefetch' ? { purpose: 'prefetch' } : {}
@@ -97,6 +101,7 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
       // An improvement: on Next's own cache, this would bring back what the earlier call expired.
       if (expired.delete(id)) await sweep([id])
       await call('/api/revalidate', { tag, profile: 'max' })
+      stale.add(pathOf('whole', id))
     } else if (
       (action === 'path' || (action === 'type' && !emptyShells.includes(route))) &&
       !PAGES_ROUTER.includes(route)

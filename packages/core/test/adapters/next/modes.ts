@@ -205,6 +205,17 @@ function testMode(name: string, config: object, env?: object) {
       expect(await b.name(paths[0])).toBe('new')
     })
 
+    it.skipIf(IS_15)('renews a stale page that a navigation asks for first', async () => {
+      // Chance decides whether the page's render shares the navigation's stale read.
+      for (const id of Array.from({ length: 12 }, (_, i) => `nav-${i}`)) {
+        const [path] = (await outdated(id, ['whole'])).paths
+        await a.call('/api/revalidate', { tag: `product:${id}`, profile: 'max' }).then(a.settle)
+        await a.visit(path, { rsc: '1' }).then(a.settle)
+        const [first, second] = [await a.visit(path).finally(a.settle), await a.visit(path)]
+        expect([first.status, second.status, second.name]).toEqual([200, 200, 'new'])
+      }
+    })
+
     it('serves the last pages while Redis and the origin are both down', async () => {
       const { paths } = await outdated('last', ['products', 'whole', 'live', 'report', 'cached', 'legacy'])
       await Promise.all([a.stop(), b.stop()])

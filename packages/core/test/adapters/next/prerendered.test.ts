@@ -217,6 +217,20 @@ describe.each([
     expect(await a.states()).toEqual(['built', 'stale'])
   })
 
+  it("is replaced by a valid but stale page, if its render shared another's stale read", async ({ fleet }) => {
+    const cache = await fleet.node()
+    const [a, { use, useCache }] = [serving(cache, build(fleet)), replica(cache)]
+    await a.states()
+    await use('name', 'old')
+    await useCache.updateTags(['shop'], {})
+    const request = a.request()
+    await request.get('/shop', PAGE)
+    const { tags, revalidate } = await useCache.get('name', [])
+    await request.set('/shop', page('old', tags.join()), { cacheControl: { revalidate } })
+    const { value, cacheControl, lastModified } = await a.request().get('/shop', PAGE)
+    expect([value.html, cacheControl.revalidate, clock() - lastModified > 1000]).toEqual(['old', 1, true])
+  })
+
   it('is renewed after a clear', async ({ fleet }) => {
     const cache = await fleet.node()
     const a = serving(cache, build(fleet))

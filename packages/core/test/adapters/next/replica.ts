@@ -46,7 +46,7 @@ export function replica(cache) {
     /** What a `'use cache'` function gives on a route, if a render now would give `current`. */
     async use(key: string, current: string, path = '/', overrides = {}) {
       const entry = await useCache.get(key, route(path))
-      if (entry === undefined || entry.revalidate < 0) {
+      if (entry === undefined || clock() > entry.timestamp + entry.revalidate * 1000) {
         await useCache.set(key, Promise.resolve(entryOf(current, overrides)))
       }
       return entry === undefined ? current : text(entry.value)
