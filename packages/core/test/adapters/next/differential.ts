@@ -52,15 +52,19 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
   const seen: Record<string, number> = {}
   /** Ids whose tag has been expired at once. */
   const expired = new Set<string>()
-  /** Pages whose `'use cache'` data is stale. */
-  const stale = new Set<string>()
+  /** The pages that show stale `'use cache'` data, each with a path that renews the data alone. */
+  const stale = new Map<string, string>()
+  /** Expired pages that Next's own cache has brought back. */
+  const revived = new Set<string>()
   const lost = new Set<string>()
   const both = (call: (replica: Replica) => Promise<unknown>) => Promise.all([own, ours].map(call))
   const pathOf = (route: string, id: string) => `/${route}/${encodeURIComponent(id)}`
 
-  async function visit(path: string, wanted = 'document') {
-    // Next renders twice at once for a navigation there. On its own cache too, chance decides which render reads for both.
-    const as = stale.delete(path) && !routes.includes('fixed') ? 'document' : wanted
+  async function visit(path: string, as = 'document') {
+    if (revived.has(path)) return
+    // Next may render twice at once there. On its own cache too, chance decides which render reads for both.
+    const data = stale.get(path)
+    if (data && stale.delete(path)) await visit(data)
     const isData = as !== 'document' && as !== 'crawler' && PAGES_ROUTER.includes(path.split('/')[1])
     const target = isData ? `/_next/data/${buildId}${path}.json` : path
     const headers = !isData ? AS[as] : as === 'prefetch' ? { purpose: 'prefetch' } : {}
@@ -97,11 +101,16 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
       if (action === 'tag') await call('/api/revalidate', { tag })
       else await both((replica) => replica.rename(id)).then(() => history.push(`action ${tag}`))
       expired.add(id)
+      revived.delete(pathOf('shell', id))
     } else if (action === 'stale' && !IS_15) {
       // An improvement: on Next's own cache, this would bring back what the earlier call expired.
-      if (expired.delete(id)) await sweep([id])
+      if (expired.delete(id)) {
+        await sweep([id])
+        // A visit may be answered from the route's shell, and leave this page as it was.
+        revived.add(pathOf('shell', id))
+      }
       await call('/api/revalidate', { tag, profile: 'max' })
-      stale.add(pathOf('whole', id))
+      if (routes.includes('shell')) for (const each of ['whole', 'shell']) stale.set(pathOf(each, id), pathOf('cached', id))
     } else if (
       (action === 'path' || (action === 'type' && !emptyShells.includes(route))) &&
       !PAGES_ROUTER.includes(route)
