@@ -26,7 +26,11 @@ export class Epochs {
   /** Paths that were invalidated before Redis took the end of their epoch. */
   readonly #early = new Set<string>()
 
-  constructor(parent: Parent) {
+  constructor(
+    parent: Parent,
+    /** This node hears its own revalidation again when that lands, and would then doubt an epoch asked for before. */
+    private readonly landing: () => Promise<unknown> | undefined,
+  ) {
     this.#table = openTable(parent, 'epoch')
   }
 
@@ -36,7 +40,12 @@ export class Epochs {
     else if (!isPathName(name)) return
     this.#heard.note(name)
     // Data that others make from now on is in the next epoch.
-    if (name !== undefined) setImmediate(() => this.current().catch(ignore))
+    if (name !== undefined)
+      setImmediate(() =>
+        Promise.resolve(this.landing())
+          .then(() => this.current())
+          .catch(ignore),
+      )
   }
 
   async current(): Promise<string | undefined> {

@@ -24,7 +24,7 @@ export class Source {
   constructor(readonly parent: Parent) {
     const table = openTable(parent, 'epoch')
     const above = ancestorsOf(table.name).map((namespace) => namespaceName(namespace, ''))
-    this.epochs = new Epochs(parent)
+    this.epochs = new Epochs(parent, () => this.revalidations.landing())
     this.history = new History(parent, this.heard, above)
     this.revalidations = new Revalidations(parent, this.epochs, this.history)
     table[PORT].listen((dropped) => {

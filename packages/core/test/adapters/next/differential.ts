@@ -63,8 +63,7 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
   async function visit(path: string, as = 'document') {
     if (revived.has(path)) return
     // Next may render twice at once there. On its own cache too, chance decides which render reads for both.
-    const data = stale.get(path)
-    if (data && stale.delete(path)) await visit(data)
+    await renewData(path)
     const isData = as !== 'document' && as !== 'crawler' && PAGES_ROUTER.includes(path.split('/')[1])
     const target = isData ? `/_next/data/${buildId}${path}.json` : path
     const headers = !isData ? AS[as] : as === 'prefetch' ? { purpose: 'prefetch' } : {}
@@ -81,12 +80,19 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
     if (expected.headers['x-nextjs-cache'] === 'STALE' && actual.headers['cache-control'] === 's-maxage=1') {
       expected.headers['cache-control'] = 's-maxage=1'
     }
-    expect(actual, `Seed ${seed}, after:\n${history.slice(-25).join('\n')}`).toEqual(expected)
+    expect(actual, `Seed ${seed}, after:\n${history.join('\n')}`).toEqual(expected)
+  }
+
+  async function renewData(path: string) {
+    const data = stale.get(path)
+    if (data && stale.delete(path)) await visit(data)
   }
 
   async function call(path: string, body: object) {
     history.push(`${path} ${JSON.stringify(body)}`)
     await both((replica) => replica.call(path, body))
+    // A limit: under `partialPrefetching`, a request that comes while a revalidation is under way stores no page.
+    if (emptyShells.length > 0) await both((replica) => replica.settle())
   }
 
   for (const [i, { action, route, id, other, as, name }] of fc
@@ -110,11 +116,13 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
         revived.add(pathOf('shell', id))
       }
       await call('/api/revalidate', { tag, profile: 'max' })
-      if (routes.includes('shell')) for (const each of ['whole', 'shell']) stale.set(pathOf(each, id), pathOf('cached', id))
+      if (routes.includes('shell'))
+        for (const each of ['whole', 'shell']) stale.set(pathOf(each, id), pathOf('cached', id))
     } else if (
       (action === 'path' || (action === 'type' && !emptyShells.includes(route))) &&
       !PAGES_ROUTER.includes(route)
     ) {
+      for (const each of IDS) await renewData(pathOf(route, each))
       await call('/api/revalidate', action === 'path' ? { path } : { path: `/${route}/[id]`, type: 'layout' })
       // An improvement: other routes would see that the data which this one made is gone.
       for (const each of action === 'path' ? [id] : IDS) await visit(pathOf(route, each))
