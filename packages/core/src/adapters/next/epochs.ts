@@ -39,13 +39,12 @@ export class Epochs {
     if (name === undefined) this.#seen.clear()
     else if (!isPathName(name)) return
     this.#heard.note(name)
+    if (name === undefined) return
     // Data that others make from now on is in the next epoch.
-    if (name !== undefined)
-      setImmediate(() =>
-        Promise.resolve(this.landing())
-          .then(() => this.current())
-          .catch(ignore),
-      )
+    setImmediate(async () => {
+      await this.landing()
+      await this.current().catch(ignore)
+    })
   }
 
   async current(): Promise<string | undefined> {

@@ -100,6 +100,7 @@ export class History {
     else if (this.#watches.has(name)) this.#notice(this.#noteHeard(this.#watchOf(name), nextNow()))
   }
 
+  /** Hands what is certain to the listeners, whether or not Redis has it. */
   tell(name: string, changes: Partial<Changes>): void {
     if (this.#watches.has(name)) for (const listener of this.listeners) listener(name, latest(NONE, changes))
   }

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto'
 import { createWriteStream, readFileSync, type WriteStream } from 'node:fs'
 import { join } from 'node:path'
+import { fingerprint } from '@tierline/invalidation-bus/shared'
 import { attempt } from './internals.ts'
 
 const VERSION = 1
@@ -28,8 +28,7 @@ export class Outdated {
     buildId: string,
     private readonly mayWrite: boolean,
   ) {
-    const build = createHash('sha256').update(buildId).digest('hex').slice(0, 16)
-    this.#path = join(serverDistDir, `tierline-v${VERSION}-${build}.jsonl`)
+    this.#path = join(serverDistDir, `tierline-v${VERSION}-${fingerprint(buildId)}.jsonl`)
     for (const line of attempt(() => readFileSync(this.#path, 'utf8').split('\n')) ?? []) {
       // A crash may have cut it short.
       attempt(() => {

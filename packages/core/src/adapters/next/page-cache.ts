@@ -7,7 +7,7 @@ import { Prerendered } from './prerendered.ts'
 import { Collector } from './reads.ts'
 import { type Renders, readsOf } from './renders.ts'
 import type { Source } from './source.ts'
-import { isDue, nextNow, type Stored } from './stored.ts'
+import { isDue, nextNow, STALE_REVALIDATE_S, type Stored, staleTimestamp } from './stored.ts'
 import { isLasting } from './tags.ts'
 import { Turns } from './turns.ts'
 import type {
@@ -21,7 +21,7 @@ import type {
 
 const ON_DEMAND_HEADER = 'x-prerender-revalidate'
 /** What a revalidated page is served with until it is renewed. It also keeps a CDN from taking it for fresh. */
-const STALE: CacheControl = { revalidate: 1, expire: undefined }
+const STALE: CacheControl = { revalidate: STALE_REVALIDATE_S, expire: undefined }
 /** As a `lastModified`, it makes Next 16 render before it answers. */
 const EXPIRED = -1
 
@@ -132,6 +132,6 @@ export class PageCache {
     const value = page.value && { ...page.value, headers: page.value.headers && { ...page.value.headers } }
     if (cacheControl !== undefined) this.#lives?.set(lifeKeyOf(key), cacheControl)
     if (value !== null) served.set(value, entry)
-    return { value, cacheControl, lastModified: isEarly ? nextNow() - 2000 : entry.createdAt }
+    return { value, cacheControl, lastModified: isEarly ? staleTimestamp() : entry.createdAt }
   }
 }

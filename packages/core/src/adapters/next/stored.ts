@@ -52,6 +52,10 @@ const { timeOrigin } = performance
 /** The clock that Next compares timestamps with. */
 export const nextNow = (): number => timeOrigin + performance.now()
 
+/** With this `revalidate` and a time of `staleTimestamp`, Next serves an entry and renders it again. */
+export const STALE_REVALIDATE_S = 1
+export const staleTimestamp = (): number => nextNow() - 2000
+
 /** Whether Next can tell from its age that it must be renewed. */
 export const isDue = (entry: Stored<unknown>, revalidateMs = entry.revalidateMs): boolean =>
   nextNow() - entry.createdAt > Math.min(revalidateMs, entry.expireMs)

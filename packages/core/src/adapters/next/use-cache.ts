@@ -6,7 +6,7 @@ import { Entries, type Found } from './entries.ts'
 import { standInForRemote } from './internals.ts'
 import { currentCollector } from './reads.ts'
 import { openSource, type Source } from './source.ts'
-import { nextNow } from './stored.ts'
+import { nextNow, STALE_REVALIDATE_S, staleTimestamp } from './stored.ts'
 import { routeTags, tagOfDeadline, withoutCommas } from './tags.ts'
 import type { Durations, NextSource, UseCacheEntry, UseCacheHandler } from './types.ts'
 
@@ -111,8 +111,8 @@ function toEntry({ entry, isStale }: Found<Content>): UseCacheEntry {
     },
   })
   if (!isStale) return { value, tags: [...tags], timestamp: entry.createdAt, stale, expire, revalidate }
-  // Next serves what is past its `revalidate`, and renders it again. A page that renders meanwhile may share this read,
-  // so the tag makes that page stale too. It would inherit a negative `revalidate`, and then answer 500.
-  const timestamp = Math.min(entry.createdAt, nextNow() - 2000)
-  return { value, tags: [...tags, tagOfDeadline(nextNow())], timestamp, stale, expire, revalidate: 1 }
+  // A page that renders meanwhile may share this read, so the tag makes that page stale too. It would also inherit a
+  // negative `revalidate`, and then answer 500.
+  const timestamp = Math.min(entry.createdAt, staleTimestamp())
+  return { value, tags: [...tags, tagOfDeadline(nextNow())], timestamp, stale, expire, revalidate: STALE_REVALIDATE_S }
 }
