@@ -61,6 +61,7 @@ export class PageCache {
 
     const reads = context.kind === 'PAGES' || isOnDemand ? new Collector() : undefined
     reads?.enter()
+    renders.enter()
     const askedAt = nextNow()
     let page = await this.#findPage(key, context)
     let endTurn: (() => void) | undefined

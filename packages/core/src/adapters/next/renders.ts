@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
 import { Collector } from './reads.ts'
 import { nextNow } from './stored.ts'
 
@@ -12,11 +13,18 @@ interface Render {
   readonly endTurn?: (() => void) | undefined
 }
 
-/** Pairs the calls of one request. A `set` mostly comes to the handler that had the `get`. */
+const entered = new AsyncLocalStorage<Renders>()
+
+/** Pairs the calls of one request. */
 export class Renders {
   readonly #madeAt = nextNow()
   /** By key, oldest first. */
   readonly #open = new Map<string, Render[]>()
+
+  /** A page's `set` may come to another of the request's handlers than its `get`. Call it before the first `await`. */
+  enter(): void {
+    entered.enterWith(this)
+  }
 
   begin(key: string, render: Omit<Render, 'beganAt'>): void {
     this.#open.set(key, [...(this.#open.get(key) ?? []), { ...render, beganAt: nextNow() }])
@@ -24,8 +32,9 @@ export class Renders {
 
   /** Of several, any may have led to the result, so it is held to them all. */
   end(key: string): Render[] {
-    const renders = this.#open.get(key) ?? []
-    this.#open.set(key, renders.slice(0, -1))
+    const owner = this.#open.has(key) ? this : (entered.getStore() ?? this)
+    const renders = owner.#open.get(key) ?? []
+    owner.#open.set(key, renders.slice(0, -1))
     return renders.length > 0 ? renders : [{ beganAt: this.#madeAt, reads: Collector.entered }]
   }
 }

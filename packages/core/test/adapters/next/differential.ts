@@ -91,8 +91,6 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
   async function call(path: string, body: object) {
     history.push(`${path} ${JSON.stringify(body)}`)
     await both((replica) => replica.call(path, body))
-    // A limit: under `partialPrefetching`, a request that comes while a revalidation is under way stores no page.
-    if (emptyShells.length > 0) await both((replica) => replica.settle())
   }
 
   for (const [i, { action, route, id, other, as, name }] of fc

@@ -67,6 +67,20 @@ describe.each([
     await revalidation
   })
 
+  it("holds a page to its request's get, though another handler has the set", async ({ fleet }) => {
+    const a = replica(await fleet.node())
+    async function render(html: string, meanwhile?: () => Promise<void>) {
+      const [setter, getter] = [a.request(), a.request()]
+      await getter.revalidateTag('shop')
+      await getter.get('/', PAGE)
+      await meanwhile?.()
+      await setter.set('/', page(html), FOR_EVER)
+      return (await a.request().get('/', PAGE))?.value.html
+    }
+    expect(await render('new')).toBe('new')
+    expect(await render('outdated', () => a.request().revalidateTag('shop'))).toBeUndefined()
+  })
+
   it('shares data between routes, and revalidates it only for a route that reads it', async ({ fleet }) => {
     const [a, b] = await pair(fleet)
     await a.use('menu', 'old', '/a')

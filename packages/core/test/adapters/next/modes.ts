@@ -1,6 +1,7 @@
 /* One app, built in each of Next's modes, on Tierline and on Next's own cache. For longer runs, set NEXT_SEEDS and NEXT_STEPS. */
 import { readFileSync, statSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
+import { proxyDeployment } from '@tierline/testkit'
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest'
 import { build, FIXTURE, IS_15, type Replica, standalone, startCatalog } from './app.ts'
 import { play } from './differential.ts'
@@ -98,6 +99,20 @@ function testMode(name: string, config: object, env?: object) {
     await redis.restart()
     await redis.client.flushall()
     for (const dir of dirs) expect(await namesOn(await run(dir, { keepsDisk: true }))).toEqual(expected)
+  })
+
+  it.runIf(name === 'prefetching')('stores a render that is asked for while Redis takes a revalidation', async () => {
+    const { run, catalog, redis } = await ownWorld()
+    const proxy = await proxyDeployment(redis)
+    onTestFinished(() => proxy.stop())
+    const replica = await run(servers.ours, { redis: `redis://127.0.0.1:${proxy.settings.options.port}` })
+    await replica.visit('/products/3').then(replica.settle)
+    catalog.names.set('3', 'new')
+    proxy.delay(50)
+    await replica.call('/api/revalidate', { tag: 'product:3' })
+    await replica.visit('/products/3').then(replica.settle)
+    const { name, headers } = await replica.visit('/products/3')
+    expect([name, headers.get('x-nextjs-cache')]).toEqual(['new', 'HIT'])
   })
 
   it('follows another service between the build and its first start', async () => {
