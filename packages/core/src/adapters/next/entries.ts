@@ -6,7 +6,7 @@ import { PORT } from '../../api/port.ts'
 import { catchUpReaders, mayReadersHaveHeard } from './reads.ts'
 import type { Source } from './source.ts'
 import {
-  isTaken,
+  isUncacheable,
   LONGEST_LIFE_MS,
   nextNow,
   openTable,
@@ -16,7 +16,7 @@ import {
   type Stored,
   type Table,
 } from './stored.ts'
-import { namesOf, toCacheTags, toDependencies, toKey } from './tags.ts'
+import { namesOf, STALE_TAG, toCacheTags, toDependencies, toKey } from './tags.ts'
 
 export interface Found<V> {
   readonly entry: Stored<V>
@@ -76,9 +76,10 @@ export class Entries<V> {
 
   /** Never rejects. Resolves to true if Redis has it, or if it is one that cannot be stored at all. */
   store(text: string, result: Result<V>): Promise<boolean> {
+    if (result.tags.includes(STALE_TAG)) return Promise.resolve(false)
     const key = toKey(text)
     const storing = this.#store(key, result)
-      .catch((error) => reportUnstored(error) ?? true)
+      .catch((error) => reportUnstored(error) ?? isUncacheable(error))
       .finally(() => this.#storing.get(key) === storing && this.#storing.delete(key))
     this.#storing.set(key, storing)
     return storing
@@ -100,7 +101,7 @@ export class Entries<V> {
     const slot = await port.reserve(key, names, ttl)
     const hasCaughtUp = slot !== undefined && (!hasReads || (await catchUpReaders(names)))
     if (heard.mayHaveSince(beganAt, names) || (hasReads && mayReadersHaveHeard(beganAt, names))) return false
-    if (hasCaughtUp) return isTaken(slot.set(entry))
+    if (hasCaughtUp) return slot.set(entry)
     port.keepLocally(key, names, ttl, entry, nextNow() - beganAt)
     return false
   }

@@ -18,12 +18,19 @@ import type {
   IncrementalValue,
   SetContext,
 } from './types.ts'
+import { UseCacheEntries } from './use-cache-entries.ts'
 
 const ON_DEMAND_HEADER = 'x-prerender-revalidate'
 /** What a revalidated page is served with until it is renewed. It also keeps a CDN from taking it for fresh. */
 const STALE: CacheControl = { revalidate: STALE_REVALIDATE_S, expire: undefined }
 /** As a `lastModified`, it makes Next 16 render before it answers. */
 const EXPIRED = -1
+
+const isNavigation = (headers: HandlerContext['_requestHeaders']): boolean =>
+  headers?.rsc === '1' && headers['next-router-prefetch'] !== '1'
+
+const isToBeRenewed = ({ lastModified, cacheControl }: IncrementalEntry): boolean =>
+  nextNow() - lastModified > livesOf(cacheControl).revalidateMs
 
 /** Pages as they were handed to Next, which sets one again when its render has failed. Null if it was only a pretext. */
 const served = new WeakMap<IncrementalValue, Stored<Content> | null>()
@@ -32,6 +39,7 @@ const served = new WeakMap<IncrementalValue, Stored<Content> | null>()
 export class PageCache {
   private readonly prerendered: Prerendered | undefined
   readonly #turns: Turns
+  readonly #data: UseCacheEntries
   /** Next 15 knows a page's `revalidate` only in the process that rendered it, and takes none from a handler. */
   readonly #lives: { set(key: string, cacheControl: CacheControl): void } | undefined
 
@@ -44,6 +52,7 @@ export class PageCache {
     const lives = fromNext('dist/server/lib/incremental-cache/shared-cache-controls.external.js', context.serverDistDir)
     this.prerendered = build && new Prerendered(source, build, context)
     this.#turns = new Turns(source.parent, `turn:${build?.id ?? 'local'}`)
+    this.#data = new UseCacheEntries(source)
     this.#lives = lives && new lives.SharedCacheControls()
   }
 
@@ -74,6 +83,8 @@ export class PageCache {
       const found = endTurn && (await entries.find(key))
       if (found) endTurn?.()
       page = found ? this.#toPage(key, found) : null
+    } else if (page && context.isRoutePPREnabled && isNavigation(headers) && isToBeRenewed(page)) {
+      await this.#data.lookAhead(tagsIn(page.value?.headers), renders)
     }
     renders.begin(key, { reads, askedAt, endTurn })
     return page

@@ -26,6 +26,10 @@ export class Renders {
     entered.enterWith(this)
   }
 
+  static get entered(): Renders | undefined {
+    return entered.getStore()
+  }
+
   begin(key: string, render: Omit<Render, 'beganAt'>): void {
     this.#open.set(key, [...(this.#open.get(key) ?? []), { ...render, beganAt: nextNow() }])
   }

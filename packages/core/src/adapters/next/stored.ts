@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { DAY_MS } from '@tierline/invalidation-bus/shared'
 import { PORT, type Port } from '../../api/port.ts'
-import type { Namespace, NamespaceOptions } from '../../index.ts'
+import type { Namespace, NamespaceOptions, TierlineError } from '../../index.ts'
 import type { Parent } from '../keyv/connection.ts'
 import type { Dependencies } from './tags.ts'
 
@@ -61,7 +61,10 @@ export const isDue = (entry: Stored<unknown>, revalidateMs = entry.revalidateMs)
   nextNow() - entry.createdAt > Math.min(revalidateMs, entry.expireMs)
 
 /** An invalidation that Redis did not take holds on this node, is retried, and is logged by the cache. */
-const isPending = (error: unknown): boolean => (error as { code?: string }).code === 'INVALIDATION_PENDING'
+const isPending = (error: unknown): boolean => (error as TierlineError).code === 'INVALIDATION_PENDING'
+
+export const isUncacheable = (error: unknown): boolean =>
+  ['VALUE_TOO_LARGE', 'UNCACHEABLE_VALUE'].includes((error as TierlineError).code)
 
 /** Resolves to false if the write is pending. */
 export function isTaken(write: Promise<unknown>): Promise<boolean> {

@@ -8,6 +8,9 @@ import { storedKey } from '../keyv/entries.ts'
 const READ_TAG = '_TL_'
 const NAME_TAG = `${READ_TAG}name:`
 const UNTIL_TAG = `${READ_TAG}until:`
+const DATA_TAG = `${READ_TAG}data:`
+/** What has this tag was made from stale data, and is not stored. */
+export const STALE_TAG = `${READ_TAG}stale`
 const NAME_OF_A_READ = /^(#|\^@|!ns:)/
 /** What Next 16 makes of the characters that a header cannot hold. */
 const ESCAPES = /(?:%(?:0[0-8A-F]|1[0-9A-F]|7F|[89A-F][0-9A-F]))+/g
@@ -31,6 +34,7 @@ function unescapeRun(run: string): string {
 
 const isReadTag = (tag: string): boolean => tag.startsWith(READ_TAG)
 const isUntilTag = (tag: string): boolean => tag.startsWith(UNTIL_TAG)
+const isDataTag = (tag: string): boolean => tag.startsWith(DATA_TAG)
 export const isLasting = (tag: string): boolean => !isUntilTag(tag)
 
 /** Next's soft tags, without those that reads.ts has put among them. */
@@ -39,6 +43,11 @@ export const routeTags = (softTags: readonly string[] = []): string[] => softTag
 export const tagOfName = (name: string): string => NAME_TAG + Buffer.from(name).toString('base64url')
 /** What has this tag is stale from `time` on. */
 export const tagOfDeadline = (time: number): string => UNTIL_TAG + Math.floor(time)
+
+/** Tells a page which `'use cache'` entry it holds. Nothing invalidates it. */
+export const tagOfData = (id: string): string => DATA_TAG + id
+export const dataIdsIn = (tags: readonly string[]): string[] =>
+  tags.filter(isDataTag).map((tag) => tag.slice(DATA_TAG.length))
 
 /** Next joins a page's tags with commas, so a tag that has one needs another form to arrive whole. */
 export const withoutCommas = (tags: readonly string[]): string[] =>
@@ -57,7 +66,7 @@ export function toDependencies(nextTags: readonly string[]): Dependencies {
   const deadlines = nextTags.filter(isUntilTag).map((tag) => Number(tag.slice(UNTIL_TAG.length)) || 0)
   return {
     tags: toCacheTags(nextTags.filter((tag) => !isReadTag(tag))),
-    reads: [...new Set(nextTags.filter(isReadTag))],
+    reads: [...new Set(nextTags.filter((tag) => isReadTag(tag) && !isDataTag(tag)))],
     staleAt: deadlines.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY),
   }
 }

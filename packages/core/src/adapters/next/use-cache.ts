@@ -1,22 +1,16 @@
 import { buffer } from 'node:stream/consumers'
 import { ignore } from '@tierline/invalidation-bus/shared'
 import { LRUCache } from 'lru-cache'
-import { servedCode } from './build.ts'
-import { Entries, type Found } from './entries.ts'
+import type { Found } from './entries.ts'
 import { standInForRemote } from './internals.ts'
 import { currentCollector } from './reads.ts'
 import { openSource, type Source } from './source.ts'
 import { nextNow, STALE_REVALIDATE_S, staleTimestamp } from './stored.ts'
-import { routeTags, tagOfDeadline, withoutCommas } from './tags.ts'
+import { routeTags, STALE_TAG, tagOfData, withoutCommas } from './tags.ts'
 import type { Durations, NextSource, UseCacheEntry, UseCacheHandler } from './types.ts'
+import { type Data, idOfData, UseCacheEntries } from './use-cache-entries.ts'
 
 const MAX_OPEN_KEYS = 10_000
-/** A key holds the function's arguments. */
-const MAX_OPEN_KEY_CHARACTERS = 16_000_000
-
-interface Content extends Pick<UseCacheEntry, 'tags' | 'stale' | 'revalidate' | 'expire'> {
-  readonly bytes: Uint8Array
-}
 
 /**
  * Makes a handler for Next's `cacheHandlers`, which keep the results of `'use cache'`.
@@ -32,50 +26,46 @@ export function createUseCacheHandler(source: NextSource): UseCacheHandler {
 
 /** Its methods need no `this`. */
 export function handlerFor(source: Source): UseCacheHandler {
-  // Next's keys here hold the build's id.
-  const entries = new Entries<Content>(source, 'use-cache')
-  /** The latest `get` of each key that Next may follow with a `set`. */
-  const reads = new LRUCache<string, { softTags: string[]; isStale: boolean }>({
-    max: MAX_OPEN_KEYS,
-    maxSize: MAX_OPEN_KEY_CHARACTERS,
-    sizeCalculation: (_, key) => key.length + 1,
-  })
+  const entries = new UseCacheEntries(source)
+  /** The latest `get` of each id that Next may follow with a `set`. */
+  const reads = new LRUCache<string, { softTags: string[]; isStale: boolean }>({ max: MAX_OPEN_KEYS })
   const sets = new Map<string, Promise<unknown>>()
 
   async function get(key: string, allSoftTags?: string[]): Promise<UseCacheEntry | undefined> {
-    const softTags = routeTags(allSoftTags)
-    if (sets.has(key)) await sets.get(key)
-    const found = await entries.find(key + servedCode(), softTags)
+    const [id, softTags] = [idOfData(key), routeTags(allSoftTags)]
+    if (sets.has(id)) await sets.get(id)
+    const found = await entries.find(id, softTags)
     // Like Next's own handler, it serves nothing that is past its time.
     const isLive = found !== undefined && nextNow() <= endOf(found)
     if (!isLive || found.isStale) {
       await source.epochs.current().catch(ignore)
-      reads.set(key, { softTags, isStale: isLive })
+      reads.set(id, { softTags, isStale: isLive })
     }
     return isLive ? toEntry(found) : undefined
   }
 
   async function set(key: string, pendingEntry: Promise<UseCacheEntry>): Promise<void> {
-    const read = reads.get(key)
-    const done = store(key, pendingEntry, read?.softTags)
+    const id = idOfData(key)
+    const read = reads.get(id)
+    const done = store(id, pendingEntry, read?.softTags)
     // Readers who have a stale entry to get do not wait for its successor.
-    if (!read?.isStale) sets.set(key, done)
+    if (!read?.isStale) sets.set(id, done)
     await done
-    if (sets.get(key) === done) sets.delete(key)
+    if (sets.get(id) === done) sets.delete(id)
   }
 
-  async function store(key: string, pendingEntry: Promise<UseCacheEntry>, softTags?: string[]): Promise<void> {
+  async function store(id: string, pendingEntry: Promise<UseCacheEntry>, softTags?: string[]): Promise<void> {
     // Next reports a render's failure by itself.
     const entry = await pendingEntry.catch(ignore)
     if (!entry) return
     const { tags, stale, revalidate, expire, timestamp } = entry
-    const escaped = withoutCommas(tags).filter((tag) => !tags.includes(tag))
+    const added = [tagOfData(id), ...withoutCommas(tags)].filter((tag) => !tags.includes(tag))
     // Next has handed the tags to the page already, or will take them from this array.
-    currentCollector()?.add(escaped)
-    tags.push(...escaped)
+    currentCollector()?.add(added)
+    tags.push(...added)
     const bytes = await buffer(entry.value).catch(ignore)
     if (!bytes || expire <= 0) return
-    await entries.store(key + servedCode(), {
+    await entries.store(id, {
       value: { bytes, tags, stale, revalidate, expire },
       tags,
       softTags,
@@ -99,10 +89,10 @@ export function handlerFor(source: Source): UseCacheHandler {
   }
 }
 
-const endOf = ({ entry }: Found<Content>): number =>
+const endOf = ({ entry }: Found<Data>): number =>
   Math.min(entry.createdAt + Math.min(entry.revalidateMs, entry.expireMs), entry.staleAt ?? Infinity)
 
-function toEntry({ entry, isStale }: Found<Content>): UseCacheEntry {
+function toEntry({ entry, isStale }: Found<Data>): UseCacheEntry {
   const { bytes, tags, stale, revalidate, expire } = entry.value
   const value = new ReadableStream<Uint8Array>({
     start(controller) {
@@ -111,8 +101,7 @@ function toEntry({ entry, isStale }: Found<Content>): UseCacheEntry {
     },
   })
   if (!isStale) return { value, tags: [...tags], timestamp: entry.createdAt, stale, expire, revalidate }
-  // A page that renders meanwhile may share this read, so the tag makes that page stale too. It would also inherit a
-  // negative `revalidate`, and then answer 500.
+  // A page that renders meanwhile may share this read. It would inherit a negative `revalidate`, and then answer 500.
   const timestamp = Math.min(entry.createdAt, staleTimestamp())
-  return { value, tags: [...tags, tagOfDeadline(nextNow())], timestamp, stale, expire, revalidate: STALE_REVALIDATE_S }
+  return { value, tags: [...tags, STALE_TAG], timestamp, stale, expire, revalidate: STALE_REVALIDATE_S }
 }

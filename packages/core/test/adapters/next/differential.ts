@@ -52,8 +52,8 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
   const seen: Record<string, number> = {}
   /** Ids whose tag has been expired at once. */
   const expired = new Set<string>()
-  /** The pages that show stale `'use cache'` data, each with a path that renews the data alone. */
-  const stale = new Map<string, string>()
+  /** With `cacheComponents`: the pages whose data may be stale, and those that are known to be stored. */
+  const [stale, stored] = [new Set<string>(), new Set<string>()]
   /** Expired pages that Next's own cache has brought back. */
   const revived = new Set<string>()
   const lost = new Set<string>()
@@ -62,8 +62,6 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
 
   async function visit(path: string, as = 'document') {
     if (revived.has(path)) return
-    // Next may render twice at once there. On its own cache too, chance decides which render reads for both.
-    await renewData(path)
     const isData = as !== 'document' && as !== 'crawler' && PAGES_ROUTER.includes(path.split('/')[1])
     const target = isData ? `/_next/data/${buildId}${path}.json` : path
     const headers = !isData ? AS[as] : as === 'prefetch' ? { purpose: 'prefetch' } : {}
@@ -80,12 +78,13 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
     if (expected.headers['x-nextjs-cache'] === 'STALE' && actual.headers['cache-control'] === 's-maxage=1') {
       expected.headers['cache-control'] = 's-maxage=1'
     }
+    // Next renders the page beside such a request. On its own cache too, chance decides whether that gets the new data.
+    const isRace = stale.delete(path) && isStreamed(expected.headers)
+    if (isRace) expected.body = actual.body
     expect(actual, `Seed ${seed}, after:\n${history.join('\n')}`).toEqual(expected)
-  }
-
-  async function renewData(path: string) {
-    const data = stale.get(path)
-    if (data && stale.delete(path)) await visit(data)
+    // A limit: if the page was missing and its render joined the request's stale read, the next request stores it.
+    if (isRace && !stored.has(path)) await both((replica) => replica.visit(target, headers).then(replica.settle))
+    if (expected.headers['x-nextjs-cache']) stored.add(path)
   }
 
   async function call(path: string, body: object) {
@@ -105,6 +104,7 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
       if (action === 'tag') await call('/api/revalidate', { tag })
       else await both((replica) => replica.rename(id)).then(() => history.push(`action ${tag}`))
       expired.add(id)
+      for (const each of routes) stored.delete(pathOf(each, id))
       revived.delete(pathOf('shell', id))
     } else if (action === 'stale' && !IS_15) {
       // An improvement: on Next's own cache, this would bring back what the earlier call expired.
@@ -114,16 +114,17 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
         revived.add(pathOf('shell', id))
       }
       await call('/api/revalidate', { tag, profile: 'max' })
-      if (routes.includes('shell'))
-        for (const each of ['whole', 'shell']) stale.set(pathOf(each, id), pathOf('cached', id))
+      if (routes.includes('shell')) for (const each of routes) stale.add(pathOf(each, id))
     } else if (
       (action === 'path' || (action === 'type' && !emptyShells.includes(route))) &&
       !PAGES_ROUTER.includes(route)
     ) {
-      for (const each of IDS) await renewData(pathOf(route, each))
       await call('/api/revalidate', action === 'path' ? { path } : { path: `/${route}/[id]`, type: 'layout' })
       // An improvement: other routes would see that the data which this one made is gone.
-      for (const each of action === 'path' ? [id] : IDS) await visit(pathOf(route, each))
+      for (const each of action === 'path' ? [id] : IDS) {
+        stored.delete(pathOf(route, each))
+        await visit(pathOf(route, each))
+      }
     } else if (action === 'regenerate' && PAGES_ROUTER.includes(route)) {
       await call('/api/regenerate', { path })
     }
@@ -139,11 +140,12 @@ export async function play({ own, ours, catalog, buildId, routes, emptyShells }:
   }
 }
 
+const isStreamed = (headers) => /no-store/.test(headers['cache-control'])
+
 /** Each render draws ids, and puts its parts in the order in which they were ready. A streamed one also numbers them so. */
 function describe({ status, headers, html }) {
   const { date: _, etag, 'content-length': length, ...others } = Object.fromEntries(headers)
-  const isStreamed = /no-store/.test(others['cache-control'])
-  const parts = isStreamed
+  const parts = isStreamed(others)
     ? new Set(html.match(/\b(old|(new|gone|moved) \d+)\b|NEXT_\w+|could not be found|<\/html>/g))
     : html
         .replaceAll('"])</script><script>self.__next_f.push([1,"', '')

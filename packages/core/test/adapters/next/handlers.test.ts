@@ -233,6 +233,18 @@ describe('the handlers', () => {
     await set
   })
 
+  it('give a navigation to a stale page its stale data before a render could join that read', async ({ fleet }) => {
+    const a = replica(await fleet.node())
+    await a.useCache.get('k', route('/'))
+    const entry = entryOf('old')
+    await a.useCache.set('k', Promise.resolve(entry))
+    await a.request().set('/', page('old', [...route('/'), ...entry.tags].join()), FOR_EVER)
+    await a.useCache.updateTags(['shop'], {})
+    await a.request({ _requestHeaders: { rsc: '1' } }).get('/', { ...PAGE, isRoutePPREnabled: true })
+    const nextTick = new Promise((resolve) => process.nextTick(resolve, 'too late'))
+    expect(await Promise.race([a.useCache.get('k', route('/')), nextTick])).toMatchObject({ revalidate: 1 })
+  })
+
   it('store nothing of a stream that fails midway', async ({ fleet }) => {
     const [a, b] = (await fleet.nodes(2)).map(replica)
     await a.useCache.get('k')

@@ -68,6 +68,12 @@ function serving(cache, context) {
   }
 }
 
+async function renew({ request }, path: string, html: string) {
+  const one = request()
+  await one.get(path, PAGE)
+  await one.set(path, page(html, 'story'), FOR_EVER)
+}
+
 describe.each([
   ['on Redis', () => startRedis()],
   ['on Cluster', () => startCluster()],
@@ -217,7 +223,7 @@ describe.each([
     expect(await a.states()).toEqual(['built', 'stale'])
   })
 
-  it("is replaced by a valid but stale page, if its render shared another's stale read", async ({ fleet }) => {
+  it("is not replaced by a render that shared another's stale read", async ({ fleet }) => {
     const cache = await fleet.node()
     const [a, { use, useCache }] = [serving(cache, build(fleet)), replica(cache)]
     await a.states()
@@ -226,9 +232,9 @@ describe.each([
     const request = a.request()
     await request.get('/shop', PAGE)
     const { tags, revalidate } = await useCache.get('name', [])
+    expect(revalidate, 'what Next takes for a page').toBeGreaterThan(0)
     await request.set('/shop', page('old', tags.join()), { cacheControl: { revalidate } })
-    const { value, cacheControl, lastModified } = await a.request().get('/shop', PAGE)
-    expect([value.html, cacheControl.revalidate, clock() - lastModified > 1000]).toEqual(['old', 1, true])
+    expect((await a.request().get('/shop', PAGE)).value.html).toBe('built')
   })
 
   it('is renewed after a clear', async ({ fleet }) => {
@@ -389,6 +395,20 @@ describe("a build's page, when Redis fails", () => {
     expect(await serving(await fleet.node(), build(fleet)).states()).toEqual(['built', 'stale'])
   })
 
+  it('is served until a render is kept, if Redis fills up while one is being stored', async ({ fleet }) => {
+    const { client } = fleet.deployment
+    const a = serving(await fleet.node(), build(fleet))
+    await a.stateOf('/news')
+    await allWatched(fleet)
+    const fill = () => client.config('SET', 'maxmemory', '1').then(() => true)
+    const catchUp = vi.spyOn(Port.prototype, 'catchUp').mockImplementationOnce(fill)
+    fleet.defer(() => client.config('SET', 'maxmemory', '0').then(() => catchUp.mockRestore()))
+    for (const expected of ['built', 'today']) {
+      await renew(a, '/news', 'today')
+      expect(await a.stateOf('/news')).toBe(expected)
+    }
+  })
+
   it("follows a clear of the handlers' own namespace before any replica ran", async ({ fleet }) => {
     const service = await fleet.node()
     await service.namespace('site').clear()
@@ -462,12 +482,6 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
     await cache.close()
     await fleet.deployment.client.flushall()
     return serving(await fleet.node(), context)
-  }
-
-  async function renew({ request }, path: string, html: string) {
-    const one = request()
-    await one.get(path, PAGE)
-    await one.set(path, page(html, 'story'), FOR_EVER)
   }
 
   it.for([
