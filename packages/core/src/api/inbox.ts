@@ -1,4 +1,4 @@
-import type { BusHealth, NodeListener } from '@tierline/invalidation-bus/engine'
+import type { BusHealth, Change, Hold, NodeListener } from '@tierline/invalidation-bus/engine'
 import type { Filters } from '../bloom/filters.ts'
 import { BLOOM_ADDED, BLOOM_BUILT } from '../bloom/remote-filter.ts'
 import type { Invalidations, Source } from '../coherence/invalidations.ts'
@@ -22,7 +22,7 @@ export interface InboxDeps {
   readonly control: Pick<Control, 'modes'>
   readonly board: Pick<Board, 'hear'>
   readonly responder: Responder | undefined
-  readonly l2: Pick<L2, 'partitions' | 'recovered' | 'deleting'>
+  readonly l2: Pick<L2, 'partitions' | 'recovered' | 'changing'>
   health(): Health
 }
 
@@ -37,8 +37,8 @@ export class Inbox implements NodeListener {
     this.deps.invalidations.apply(names, source)
   }
 
-  deleting(names: readonly string[]): void {
-    this.deps.l2.deleting(names)
+  changing(changes: readonly Change[], hold: Hold): void {
+    this.deps.l2.changing(changes, hold)
   }
 
   note(topic: string, names: readonly string[], isOwn: boolean): void {

@@ -89,7 +89,7 @@ export class LocalL2 implements L2 {
     done()
   }
 
-  deleting(): void {}
+  changing(): void {}
 
   async lastInvalidated(): Promise<LastInvalidated> {
     return { deletedAt: NEVER, expiredAt: NEVER }

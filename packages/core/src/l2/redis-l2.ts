@@ -1,4 +1,4 @@
-import type { BusNode, Link } from '@tierline/invalidation-bus/engine'
+import type { BusNode, Change, Hold, Link } from '@tierline/invalidation-bus/engine'
 import { now } from '@tierline/invalidation-bus/shared'
 import { ANY_TAG } from '../shared/names.ts'
 import { toChange } from './changes.ts'
@@ -44,7 +44,7 @@ export class RedisL2 implements L2 {
     this.readersTokens = new RedisTokens(node, false)
     this.writersTokens = new RedisTokens(node, true)
     this.lookups = new Lookups(node, this.leases)
-    this.trace = new Trace(node, (write) => toChange(write, this.leases, this.compressor))
+    this.trace = new Trace(node, this.partitions)
   }
 
   partitionOf(name: string): number {
@@ -102,12 +102,11 @@ export class RedisL2 implements L2 {
 
   write(writes: readonly Write[], done: (error?: Error) => void): void {
     const changes = writes.map((write) => toChange(write, this.leases, this.compressor))
-    for (const { name, mutation } of writes) this.trace.note(name, mutation)
     this.compressor.inTurn(() => this.node.writer.write(changes, done))
   }
 
-  deleting(names: readonly string[]): void {
-    for (const name of names) this.trace.note(name)
+  changing(changes: readonly Change[], hold: Hold): void {
+    this.trace.note(changes, hold)
   }
 
   lastInvalidated(names: readonly string[]): Promise<LastInvalidated | undefined> {
@@ -132,7 +131,7 @@ export class RedisL2 implements L2 {
 
   close(): Promise<number> {
     return new Promise((resolve) => {
-      const close = (): void => resolve(this.node.close(() => this.trace.isBehind))
+      const close = (): void => resolve(this.node.close())
       this.compressor.inTurn(() => this.leases.compressor.inTurn(close))
     })
   }

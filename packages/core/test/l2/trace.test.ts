@@ -1,5 +1,6 @@
-import { startRedis, waitFor } from '@tierline/testkit'
-import { testOn } from '@tierline/testkit/fixture'
+import { createCache } from '@tierline/core'
+import { redisOption, startCluster, startRedis, waitFor } from '@tierline/testkit'
+import { PATIENT, testOn } from '@tierline/testkit/fixture'
 import { expect } from 'vitest'
 import { portOf } from '../../src/api/port.ts'
 import { range } from '../support/reads.ts'
@@ -76,13 +77,32 @@ test("a follower's demotion counts as a delete, and an expiry does not", async (
   expect([await isNoted(cache, '#demoted'), await isNoted(cache, '#expired')]).toEqual([true, false])
 })
 
-test('a note that is refused after 10,000 others still counts', async ({ fleet }) => {
-  const [writer, keys] = [await fleet.node(), [`${fleet.prefix}:!trace`, `${fleet.prefix}:!trace:paths`]]
-  for (const key of keys) await fleet.redis.set(key, 'not a sorted set')
-  await writer.invalidateTag([...range(10_000).map((index) => `tag:${index}`), '_N_T_/last'])
-  // Its reply comes after those of the notes.
-  await portOf(writer).lastInvalidated(['#tag:0'])
-  await fleet.redis.del(keys)
-  await writer.close()
-  expect(await isNoted(await fleet.node(), '#_N_T_/last')).toBe(true)
+test('a note that comes late does not make a time earlier', async ({ fleet }) => {
+  const [cache, key] = [await fleet.node(), `${fleet.prefix}:!trace`]
+  const later = Date.now() + 60_000
+  await fleet.redis.zadd(key, later, 'd3446485367')
+  await cache.invalidateTag('shop')
+  expect(Number(await fleet.redis.zscore(key, 'd3446485367'))).toBe(later)
 })
+
+const onCluster = testOn(() => startCluster())
+
+onCluster.for([0, 1, 2])(
+  'a change is noted on its own primary while shard %i is out of reach',
+  async (shard, { fleet }) => {
+    const { deployment, prefix } = fleet
+    const proxy = await fleet.proxy()
+    proxy.refuse({ server: (await deployment.primary(shard)).port })
+    const tags: string[] = []
+    for (const tag of range(200).map((index) => `tag:${index}`)) {
+      if ((await deployment.shardOf(await deployment.slotOf(`${prefix}:#${tag}`))) !== shard) tags.push(tag)
+    }
+    // It does not know the primaries yet.
+    const writer = createCache({ redis: redisOption(proxy.settings), prefix, ...PATIENT })
+    fleet.defer(() => writer.close())
+    await writer.invalidateTag(tags)
+    const reader = await fleet.node()
+    expect(await Promise.all(tags.map((tag) => isNoted(reader, `#${tag}`)))).not.toContain(false)
+    expect(await isNoted(reader, '#never')).toBe(false)
+  },
+)

@@ -124,13 +124,13 @@ export class BusNode implements LinkHost {
     }
   }
 
-  /** Resolves to the number of invalidations that Redis never took. It waits while the caller `hasMore` to send. */
-  close(hasMore = (): boolean => false): Promise<number> {
-    this.closing ??= Promise.resolve().then(() => this.shutDown(hasMore))
+  /** Resolves to the number of invalidations that Redis never took. */
+  close(): Promise<number> {
+    this.closing ??= Promise.resolve().then(() => this.shutDown())
     return this.closing
   }
 
-  private async shutDown(hasMore: () => boolean): Promise<number> {
+  private async shutDown(): Promise<number> {
     const { writer, pending, topology, delayedDeletes } = this
     const deadline = now() + CLOSE_WITHIN_MS
     const resigned = topology.links.map((link) => link.resign())
@@ -141,7 +141,7 @@ export class BusNode implements LinkHost {
       isHandedOver = true
     })
     await waitUntil(() => {
-      const isDone = isHandedOver && pending.size + writer.inFlight === 0 && this.dispatcher.isIdle && !hasMore()
+      const isDone = isHandedOver && pending.size + writer.inFlight === 0 && this.dispatcher.isIdle
       void this.retryPending()
       return isDone || now() >= deadline
     })

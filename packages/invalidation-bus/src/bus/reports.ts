@@ -1,3 +1,5 @@
+import type { Change, Hold } from './writes/change-writer.ts'
+
 /** The state of a node's connections. On Cluster each field shows the worst shard. */
 export interface BusHealth {
   /** Whether commands reach Redis. */
@@ -20,8 +22,8 @@ export interface BusHealth {
 export interface NodeListener {
   /** `local` keys are those that the bus deleted on its own account. A caller sees to its own writes. */
   invalidated(names: readonly string[], source: 'local' | 'remote'): void
-  /** The bus is about to delete these on its own account. */
-  deleting?(names: readonly string[]): void
+  /** These are about to be sent: a caller's, or deletes on the bus's own account. */
+  changing?(changes: readonly Change[], hold: Hold): void
   note?(topic: string, names: readonly string[], isOwn: boolean): void
   /** Messages may be lost from now on. */
   gap(reason: string): void

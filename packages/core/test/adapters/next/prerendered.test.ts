@@ -32,10 +32,13 @@ const changes = {
   'another namespace': [(service) => service.namespace('users').invalidate(1), 'built built built'],
   'a clear': [(service) => service.clear(), 'built gone gone'],
   'a tag that the trace has dropped': [
-    (service) => service.invalidateTag('shop').then(() => service.invalidateTag(others(11_000))),
+    // Each of three primaries keeps 10,000.
+    (service) => service.invalidateTag('shop').then(() => service.invalidateTag(others(33_000))),
     'built gone gone',
   ],
 }
+
+const lateChanges = Object.fromEntries(Object.entries(changes).filter(([what]) => !/dropped|update/.test(what)))
 
 /** `/about` has no tags of its own, and `/shop` has one. `/news` is past its `revalidate`, and `/item` has read a key. */
 function build(fleet, id = 'first', at = HOUR_AGO, reads = false) {
@@ -237,6 +240,34 @@ describe.each([
     expect((await a.request().get('/shop', PAGE)).value.html).toBe('built')
   })
 
+  it.for(Object.keys(lateChanges))(
+    'follows a change whose trace came after its first start: %s',
+    async (what, { fleet }) => {
+      const [change, expected] = lateChanges[what]
+      const service = await fleet.node()
+      const context = build(fleet, 'first', HOUR_AGO, true)
+      const [held, { note }] = [[], Trace.prototype]
+      const noting = vi.spyOn(Trace.prototype, 'note').mockImplementationOnce(function (changes, hold) {
+        const { notes } = this
+        this.notes = (item) => held.push(() => notes(item))
+        note.call(this, changes, hold)
+        this.notes = notes
+      })
+      fleet.defer(() => noting.mockRestore())
+      let isDone = false
+      const changed = change(service).then(() => (isDone = true))
+      await waitFor(() => held.length > 0)
+      // It follows the change on every link.
+      await service.namespace('other').clear()
+      const cache = await fleet.node()
+      expect([await serving(cache, context).allStates(), isDone]).toEqual(['built built built', false])
+      await cache.close()
+      for (const send of held) send()
+      await changed
+      expect(await serving(await fleet.node(), context).allStates()).toBe(expected)
+    },
+  )
+
   it('is renewed after a clear', async ({ fleet }) => {
     const cache = await fleet.node()
     const a = serving(cache, build(fleet))
@@ -250,7 +281,7 @@ describe("a build's page, when Redis fails", () => {
   const it = testOn(() => startRedis())
   const watchful = { maxStaleness: 300 }
   const allWatched = ({ deployment, prefix }) =>
-    waitFor(async () => (await deployment.client.keys(`${prefix}:@next%3Awatched:*`)).length === 7)
+    waitFor(async () => (await deployment.client.keys(`${prefix}:@next%3Awatched:*`)).length === 5)
 
   it('follows an invalidation whose message is lost', async ({ fleet }) => {
     const { cache, proxy } = await fleet.proxied(watchful)
@@ -294,95 +325,27 @@ describe("a build's page, when Redis fails", () => {
     expect(await serving(await fleet.node(), build(fleet)).states()).toEqual(['built', 'gone'])
   })
 
-  it('follows an invalidation whose trace Redis refused, though its writer closes', async ({ fleet }) => {
-    const [{ client }, service, trace] = [fleet.deployment, await fleet.node(), `${fleet.prefix}:!trace`]
-    await client.set(trace, 'not a sorted set')
-    await service.invalidateTag('shop')
-    await waitFor(() => service.health().errorReplies > 0)
-    await client.del(trace)
-    await service.close()
-    expect(await serving(await fleet.node(), build(fleet)).states()).toEqual(['built', 'gone'])
-  })
-
-  /** Redis takes the change but not its trace, and then its writer is cut off until `heal`. */
-  async function withLateTrace(fleet, change) {
-    const [{ client }, { cache: service, proxy }] = [fleet.deployment, await fleet.proxied()]
-    const keys = [`${fleet.prefix}:!trace`, `${fleet.prefix}:!trace:paths`]
-    for (const key of keys) await client.set(key, 'not a sorted set')
-    await change(service)
-    await waitFor(() => service.health().errorReplies > 0)
-    const heal = proxy.refuse()
-    proxy.cut()
-    await waitFor(() => service.health().redis !== 'up')
-    await client.del(keys)
-    return { service, heal }
-  }
-
-  const lateChanges = {
-    ...changes,
-    'a tag that the trace has dropped': [
-      (service) => service.invalidateTag(others(11_000)).then(() => service.invalidateTag('shop')),
-      'built gone gone',
-    ],
-    'a booking': [
-      async (_, { deployment: { client }, prefix }) => {
-        await client.zadd(`${prefix}:!bus:due`, 0, JSON.stringify({ v: 1, id: 'dead', keys: ['#shop'] }))
-        await waitFor(async () => (await client.zcard(`${prefix}:!bus:due`)) === 0)
-      },
-      'built gone built',
-    ],
-  }
-
-  it.for(Object.keys(lateChanges))(
-    'follows a change whose trace came after its first start: %s',
+  it.for(['invalidateTag', 'a key that was read'])(
+    'follows a change that is pending because Redis refused its trace: %s',
     async (what, { fleet }) => {
-      const [change, expected] = lateChanges[what]
-      const { service, heal } = await withLateTrace(fleet, (service) => change(service, fleet))
-      const context = build(fleet, 'first', HOUR_AGO, true)
-      const [cache, later] = await fleet.nodes(2)
-      const a = serving(cache, context)
+      const [[change, expected], { client }] = [changes[what], fleet.deployment]
+      const [{ cache: service, proxy }, trace] = [await fleet.proxied(), `${fleet.prefix}:!trace`]
+      await client.set(trace, 'not a sorted set')
+      await expect(change(service)).rejects.toMatchObject({
+        code: 'INVALIDATION_PENDING',
+        message: expect.stringMatching(/WRONGTYPE/),
+      })
+      const heal = proxy.refuse()
+      proxy.cut()
+      await waitFor(() => service.health().redis !== 'up')
+      await client.del(trace)
+      const a = serving(await fleet.node(), build(fleet, 'first', HOUR_AGO, true))
       expect(await a.allStates()).toBe('built built built')
       heal()
       await service.ready()
-      await service.close()
       await expect.poll(a.allStates).toBe(expected)
-      expect(await serving(later, context).allStates()).toBe(expected)
     },
   )
-
-  it("follows paths that were too many for a late trace, and leaves other services' entries alone", async ({
-    fleet,
-  }) => {
-    const cache = await fleet.node()
-    await cache.namespace('users').set(1, 'kept')
-    const { service, heal } = await withLateTrace(fleet, (service) =>
-      service.invalidateTag(others(11_000)).then(() => service.invalidateTag('_N_T_/about')),
-    )
-    const a = serving(cache, build(fleet))
-    expect(await a.states()).toEqual(['built', 'built'])
-    heal()
-    await service.ready()
-    await service.close()
-    await expect.poll(() => a.stateOf('/about')).toBe('gone')
-    expect(await cache.namespace('users').get(1)).toBe('kept')
-  })
-
-  it('follows a late trace though its first replica has stopped by then', async ({ fleet }) => {
-    const { service, heal } = await withLateTrace(fleet, (service) =>
-      Promise.all([service.invalidateTag('shop'), service.namespace('items').invalidate(1)]),
-    )
-    const [context, first] = [build(fleet, 'first', HOUR_AGO, true), await fleet.node()]
-    expect(await serving(first, context).allStates()).toBe('built built built')
-    await first.close()
-    // A later note of the namespace must not take the place of the one that was overtaken.
-    const nextSecond = clock() + 1000
-    await waitFor(() => clock() > nextSecond)
-    await expect(service.namespace('items').invalidate(2)).rejects.toMatchObject({ code: 'INVALIDATION_PENDING' })
-    heal()
-    await service.ready()
-    await service.close()
-    expect(await serving(await fleet.node(), context).allStates()).toBe('built gone gone')
-  })
 
   it('follows an invalidation that came while Redis was full', async ({ fleet }) => {
     const [{ client }, service] = [fleet.deployment, await fleet.node()]

@@ -31,6 +31,9 @@ export interface Change extends Item {
   landed?(context: CallContext | undefined, code?: number): void
 }
 
+/** Keeps a change's write from being done until the result is called. With a `failure`, the change is then pending. */
+export type Hold = (change: Change) => (failure?: Error) => void
+
 interface WriterHost extends NodeState {
   readonly dispatcher: Dispatcher<CallContext>
   readonly strongNodes: StrongNodes
@@ -99,6 +102,10 @@ export class ChangeWriter {
       done(error ?? (refusal && refusedError(refusal)))
     }
     this.inFlight++
+    listener.changing?.(changes, (change) => {
+      remaining++
+      return (failure) => settle(new Order(change, settle), failure)
+    })
     for (let i = 0; i < changes.length; i++) this.lane(new Order(changes[i], settle), i < changes.length - 1)
   }
 
@@ -110,7 +117,6 @@ export class ChangeWriter {
     for (let start = 0; start < names.length; start += SLICE_KEYS) {
       if (start > 0) await new Promise(setImmediate)
       const slice = names.slice(start, start + SLICE_KEYS)
-      this.host.listener.deleting?.(slice)
       sent.push(new Promise((done) => this.write(slice.map(deletion), done, isRetry)))
     }
     this.inFlight--
