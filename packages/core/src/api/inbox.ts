@@ -1,4 +1,4 @@
-import type { BusHealth, Change, Hold, NodeListener } from '@tierline/invalidation-bus/engine'
+import type { BusHealth, Changing, Hold, NodeListener } from '@tierline/invalidation-bus/engine'
 import type { Filters } from '../bloom/filters.ts'
 import { BLOOM_ADDED, BLOOM_BUILT } from '../bloom/remote-filter.ts'
 import type { Invalidations, Source } from '../coherence/invalidations.ts'
@@ -37,7 +37,7 @@ export class Inbox implements NodeListener {
     this.deps.invalidations.apply(names, source)
   }
 
-  changing(changes: readonly Change[], hold: Hold): void {
+  changing(changes: readonly Changing[], hold: Hold): void {
     this.deps.l2.changing(changes, hold)
   }
 

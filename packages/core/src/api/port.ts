@@ -123,7 +123,7 @@ export class Port<V = unknown> {
   }
 
   /** For a value that was made outside the cache. The names must be all paths, or none. */
-  lastInvalidated(names: readonly string[]): Promise<LastInvalidated | undefined> {
+  lastInvalidated(names: readonly string[]): Promise<LastInvalidated> {
     return this.assembly.l2.lastInvalidated(names)
   }
 

@@ -13,8 +13,11 @@ export function toChange(write: Write, leases: Leases, compressor: Compressor): 
   if (mutation.is === 'delete') return write as Change
   if (mutation.is !== 'expire') return new RecordChange(write, mutation, leases, compressor)
   const edit = mutation.isDemotion ? DEMOTE_TOKEN : name[0] === '@' ? EXPIRE_ENTRY : EXPIRE_TAG
-  return { name, edit, value: () => Buffer.from(String(drawToken())), landed: (call) => write.landed(call) }
+  return { name, edit, value: newToken, landed: (call) => write.landed(call) }
 }
+
+/** What the scripts that expire or demote take. */
+export const newToken = (): Buffer => Buffer.from(String(drawToken()))
 
 /** A change that leaves a record in the key. */
 class RecordChange implements Change, Identity, Holding {

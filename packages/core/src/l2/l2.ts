@@ -3,7 +3,7 @@
  * `LocalL2` keeps nothing, for a cache that is alone. Names are those of `shared/names.ts`, and times are on this
  * node's clock. L2 only stores and compares: whether a record may be served is decided above it.
  */
-import type { Change, Hold } from '@tierline/invalidation-bus/engine'
+import type { Changing, Hold } from '@tierline/invalidation-bus/engine'
 import type { Expiry } from '../shared/entry-config.ts'
 import type { Health } from '../types/events.ts'
 import type { Stamp, StoredRecord } from './record.ts'
@@ -148,6 +148,8 @@ export interface Write {
 export interface LastInvalidated {
   readonly deletedAt: number
   readonly expiredAt: number
+  /** Whether every primary answered. If not, the true times may be later. */
+  readonly isWhole: boolean
 }
 
 /** How a guarded write went. `invalidation` is the error of the delete that followed it. */
@@ -205,9 +207,9 @@ export interface L2 {
   /** Sends the writes in the order of the calls. `done` gets `INVALIDATION_PENDING` or `REDIS_UNAVAILABLE`. */
   write(writes: readonly Write[], done: (error?: Error) => void): void
   /** The bus is about to send these: for a write, or as a retry, a second delete or a booking. */
-  changing(changes: readonly Change[], hold: Hold): void
-  /** The latest times over the names, which have no partition. Resolves to nothing if L2 cannot be reached. */
-  lastInvalidated(names: readonly string[]): Promise<LastInvalidated | undefined>
+  changing(changes: readonly Changing[], hold: Hold): void
+  /** The latest times over the names, which have no partition. */
+  lastInvalidated(names: readonly string[]): Promise<LastInvalidated>
   /** From now on, writers wait for this node before they resolve a change of a name that starts like this (G8). */
   requireAcknowledgement(prefix: string): void
 

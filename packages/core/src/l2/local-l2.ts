@@ -92,7 +92,7 @@ export class LocalL2 implements L2 {
   changing(): void {}
 
   async lastInvalidated(): Promise<LastInvalidated> {
-    return { deletedAt: NEVER, expiredAt: NEVER }
+    return { deletedAt: NEVER, expiredAt: NEVER, isWhole: true }
   }
 
   requireAcknowledgement(): void {}

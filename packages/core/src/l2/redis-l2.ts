@@ -1,4 +1,4 @@
-import type { BusNode, Change, Hold, Link } from '@tierline/invalidation-bus/engine'
+import type { BusNode, Changing, Hold, Link } from '@tierline/invalidation-bus/engine'
 import { now } from '@tierline/invalidation-bus/shared'
 import { ANY_TAG } from '../shared/names.ts'
 import { toChange } from './changes.ts'
@@ -105,12 +105,12 @@ export class RedisL2 implements L2 {
     this.compressor.inTurn(() => this.node.writer.write(changes, done))
   }
 
-  changing(changes: readonly Change[], hold: Hold): void {
+  changing(changes: readonly Changing[], hold: Hold): void {
     this.trace.note(changes, hold)
   }
 
-  lastInvalidated(names: readonly string[]): Promise<LastInvalidated | undefined> {
-    return this.trace.read(names).catch(() => undefined)
+  lastInvalidated(names: readonly string[]): Promise<LastInvalidated> {
+    return this.trace.read(names)
   }
 
   requireAcknowledgement(prefix: string): void {

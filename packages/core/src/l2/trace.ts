@@ -14,6 +14,7 @@ import {
   type BusNode,
   type CallContext,
   type Change,
+  type Changing,
   type Hold,
   type Item,
   type Lane,
@@ -22,6 +23,7 @@ import {
 } from '@tierline/invalidation-bus/engine'
 import { DAY_MS, NEVER, now } from '@tierline/invalidation-bus/shared'
 import { isPartName, isPathName, parseName, stemOf, unpartitioned } from '../shared/names.ts'
+import { newToken } from './changes.ts'
 import type { LastInvalidated } from './l2.ts'
 import { EXPIRE_TAG } from './scripts.ts'
 
@@ -75,6 +77,14 @@ function membersOf(name: string): string[] {
   return isPartName(name) ? [memberOf(WRITTEN, stemOf(name))] : [memberOf(DELETED, name), memberOf(EXPIRED, name)]
 }
 
+/** This tag is invalidated in place of repeating a write, which would take its value away. */
+const lateName = (name: string): string => `#_TL_late:${stemOf(name)}`
+
+/** All that a reader of the names' trace must follow from then on. */
+export const withLateNames = (names: readonly string[]): string[] => [
+  ...new Set([...names, ...names.filter(isPartName).map(lateName)]),
+]
+
 /** Paths have a set of their own, so that the flood of a table's tags does not cast doubt on every static page. */
 const keyOf = (partition: string, isPath: boolean): string => `!trace${partition}${isPath ? ':paths' : ''}`
 
@@ -83,7 +93,8 @@ const isSameKind = (a: Item, b: Item): boolean => a.name.endsWith(':paths') === 
 
 interface Note extends Item {
   readonly member: string
-  readonly change: Change
+  /** One of the names that it stands for. */
+  readonly changed: string
   /** The change was sent no earlier. */
   readonly since: number
   readonly release: ReturnType<Hold>
@@ -91,8 +102,8 @@ interface Note extends Item {
 
 interface Reading extends Item {
   readonly members: readonly string[]
-  resolve(times: number[]): void
-  reject(error: Error): void
+  /** With nothing if the set could not be read. */
+  resolve(times?: number[]): void
 }
 
 export class Trace {
@@ -101,14 +112,15 @@ export class Trace {
   /** The namespaces that need no note before `stemsUntil`. */
   private readonly stems = new Set<string>()
   private stemsUntil = NEVER
-  private readonly slots: readonly number[]
-  private readonly repeats = new WeakSet<Change>()
+  private readonly homes: readonly (readonly [slot: number, partition: string])[]
+  private readonly repeats = new WeakSet<Changing>()
 
   constructor(
     private readonly node: BusNode,
-    private readonly partitions: readonly string[],
+    partitions: readonly string[],
   ) {
-    this.slots = partitions.map((partition) => node.topology.slotOf(keyOf(partition, false)))
+    // A prefix with a hash tag puts them all in one slot, whose items share their calls.
+    this.homes = [...new Map(partitions.map((partition) => [node.topology.slotOf(partition), partition]))]
     this.notes = node.dispatcher.lane<Note>({
       waitsForConnect: true,
       canShare: isSameKind,
@@ -130,38 +142,48 @@ export class Trace {
         const times = (scores as number[]).map((score) => (score ? link.clock.toLocal(score) : NEVER))
         for (const { members, resolve } of all) resolve(times.splice(0, members.length))
       },
-      fail: (all, error) => {
-        for (const { reject } of all) reject(error)
+      fail: (all) => {
+        for (const { resolve } of all) resolve()
       },
     })
   }
 
   /** Call it as the changes are sent, so that their notes go out with them. */
-  note(changes: readonly Change[], hold: Hold): void {
+  note(changes: readonly Changing[], hold: Hold): void {
     const since = now()
     if (since >= this.stemsUntil) {
       this.stems.clear()
       this.stemsUntil = since + AHEAD_MS
     }
+    let groups: Map<string, { key: string; member: string; names: string[] }> | undefined
     for (const change of changes) {
       const member = this.memberFor(change)
       if (member === undefined || this.repeats.has(change)) continue
-      this.notes({ name: this.keyFor(change.name), member, change, since, release: hold(change) })
+      const key = this.keyFor(change.name)
+      // Each name but a key's must be repeated by itself.
+      const id = member[0] === WRITTEN ? key + stemOf(change.name) : change.name + member
+      groups ??= new Map()
+      if (groups.has(id)) groups.get(id)?.names.push(change.name)
+      else groups.set(id, { key, member, names: [change.name] })
+    }
+    for (const { key, member, names } of groups?.values() ?? []) {
+      this.notes({ name: key, member, changed: names[0], since, release: hold(names) })
     }
   }
 
   /** The names must be all paths, or none. The caller must be following them already. */
   async read(names: readonly string[]): Promise<LastInvalidated> {
+    const last = { deletedAt: NEVER, expiredAt: NEVER, isWhole: false }
+    if (this.node.topology.links.every(({ queue }) => queue.state === 'down')) return last
     // A timer may fire early.
     for (const until = now() + HEAD_START_MS; now() < until; ) await sleep(until - now())
     const members = [ANY, ...names.flatMap(membersOf)]
-    const readIn = (partition: string): Promise<number[]> =>
-      new Promise((resolve, reject) => {
-        this.readings({ name: keyOf(partition, isPathName(names[0])), members, resolve, reject })
-      })
-    const last = { deletedAt: NEVER, expiredAt: NEVER }
-    for (const times of await Promise.all(this.partitions.map(readIn))) {
-      for (const [i, time] of times.entries()) {
+    const readIn = ([, partition]: (typeof this.homes)[0]): Promise<number[] | undefined> =>
+      new Promise((resolve) => this.readings({ name: keyOf(partition, isPathName(names[0])), members, resolve }))
+    const answers = await Promise.all(this.homes.map(readIn))
+    last.isWhole = !answers.includes(undefined)
+    for (const times of answers) {
+      for (const [i, time] of times?.entries() ?? []) {
         const kind = members[i][0] === EXPIRED ? 'expiredAt' : 'deletedAt'
         last[kind] = Math.max(last[kind], time)
       }
@@ -170,7 +192,7 @@ export class Trace {
   }
 
   /** Nothing if the change needs no note. */
-  private memberFor({ name, edit }: Change): string | undefined {
+  private memberFor({ name, edit }: Changing): string | undefined {
     if (name[0] === '@') return this.stems.has(stemOf(name)) ? undefined : memberOf(WRITTEN, stemOf(name))
     if (name[0] !== '#' && parseName(name).kind !== 'scope') return undefined
     const whole = unpartitioned(name)
@@ -179,17 +201,21 @@ export class Trace {
 
   /** A set on the name's own primary, so that another's failure does not hold up its change. */
   private keyFor(name: string): string {
-    const link = this.node.linkFor(name)
-    const index = this.slots.findIndex((slot) => this.node.topology.linkFor(slot) === link)
-    return keyOf(this.partitions[Math.max(0, index)], isPathName(name))
+    const { homes, node } = this
+    const link = node.linkFor(name)
+    const [, partition] =
+      homes.find(([slot]) => node.topology.linkFor(slot) === link) ??
+      homes.find(([slot]) => node.topology.linkFor(slot)?.queue.state === 'up') ??
+      homes[0]
+    return keyOf(partition, isPathName(name))
   }
 
-  private landed({ change, member, since, release }: Note, isOvertaken: boolean): void {
-    const { name, edit, value } = change
-    if (member[0] === WRITTEN && since + AHEAD_MS >= this.stemsUntil) this.stems.add(stemOf(name))
+  private landed({ changed, member, since, release }: Note, isOvertaken: boolean): void {
+    if (member[0] === WRITTEN && since + AHEAD_MS >= this.stemsUntil) this.stems.add(stemOf(changed))
     if (!isOvertaken) return void release()
+    const name = member[0] === WRITTEN ? lateName(changed) : changed
     const landed = (): void => this.node.listener.invalidated([name], 'local')
-    const repeat: Change = member[0] === EXPIRED ? { name, edit, value, landed } : { name, landed }
+    const repeat: Change = { name, landed, ...(member[0] === EXPIRED && { edit: EXPIRE_TAG, value: newToken }) }
     // It gets no note, which could be overtaken in turn.
     this.repeats.add(repeat)
     this.node.writer.write([repeat], (error) => release(error?.cause as Error | undefined), true)
@@ -197,7 +223,7 @@ export class Trace {
 
   private failed(note: Note, error: Error): void {
     // The primaries may not have been known when it was made.
-    const name = this.keyFor(note.change.name)
+    const name = this.keyFor(note.changed)
     if (name === note.name) note.release(error)
     else this.notes({ ...note, name })
   }

@@ -1,6 +1,7 @@
 import { createCache } from '@tierline/core'
 import { redisOption, startCluster, startRedis, waitFor } from '@tierline/testkit'
 import { PATIENT, testOn } from '@tierline/testkit/fixture'
+import { Cluster } from 'ioredis'
 import { expect } from 'vitest'
 import { portOf } from '../../src/api/port.ts'
 import { range } from '../support/reads.ts'
@@ -39,6 +40,17 @@ test('a reading leaves a mark, and only a change that it overtook is repeated', 
   await writer.close()
   await portOf(reader).catchUp(['#overtaken'])
   expect(heard).toEqual(Array(2).fill(['after', 'overtaken', 'overtaken']))
+})
+
+test('a write that a reading overtook keeps its values', async ({ fleet }) => {
+  const [cache, keys] = [await fleet.node(), range(20)]
+  const heard: string[] = []
+  cache.on('invalidateTag', ({ tag }) => heard.push(tag))
+  await isNoted(cache, '#any')
+  await fleet.redis.zincrby(`${fleet.prefix}:!trace`, 3_600_000, 'r')
+  await cache.namespace('items').setMany(keys.map((key) => [key, 'v']))
+  const values = await (await fleet.node()).namespace('items').getMany(keys)
+  expect([heard, [...values.values()]]).toEqual([['_TL_late:@items:'], keys.map(() => 'v')])
 })
 
 test('a reading gives the notes that are under way a head start', async ({ fleet }) => {
@@ -106,3 +118,11 @@ onCluster.for([0, 1, 2])(
     expect(await isNoted(reader, '#never')).toBe(false)
   },
 )
+
+onCluster('readings that go together are right if a keyPrefix puts all sets in one slot', async ({ fleet }) => {
+  const redis = new Cluster([fleet.deployment.servers[0].url], { keyPrefix: '{app}:' })
+  fleet.defer(() => redis.disconnect())
+  const [cache, tags] = [await fleet.node({ redis }), range(20).map((index) => `tag:${index}`)]
+  await cache.invalidateTag(tags)
+  expect(await Promise.all(tags.map((tag) => isNoted(cache, `#${tag}`)))).not.toContain(false)
+})

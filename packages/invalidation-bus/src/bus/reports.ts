@@ -1,5 +1,3 @@
-import type { Change, Hold } from './writes/change-writer.ts'
-
 /** The state of a node's connections. On Cluster each field shows the worst shard. */
 export interface BusHealth {
   /** Whether commands reach Redis. */
@@ -18,12 +16,21 @@ export interface BusHealth {
   error?: string
 }
 
+/** What a listener sees of a change. */
+export interface Changing {
+  readonly name: string
+  readonly edit?: object
+}
+
+/** Keeps a write from being done until the result is called. With a `failure`, these names of it are then pending. */
+export type Hold = (names: readonly string[]) => (failure?: Error) => void
+
 /** None of these may throw. */
 export interface NodeListener {
   /** `local` keys are those that the bus deleted on its own account. A caller sees to its own writes. */
   invalidated(names: readonly string[], source: 'local' | 'remote'): void
   /** These are about to be sent: a caller's, or deletes on the bus's own account. */
-  changing?(changes: readonly Change[], hold: Hold): void
+  changing?(changes: readonly Changing[], hold: Hold): void
   note?(topic: string, names: readonly string[], isOwn: boolean): void
   /** Messages may be lost from now on. */
   gap(reason: string): void

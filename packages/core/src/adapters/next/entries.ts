@@ -16,7 +16,7 @@ import {
   type Stored,
   type Table,
 } from './stored.ts'
-import { namesOf, STALE_TAG, toCacheTags, toDependencies, toKey } from './tags.ts'
+import { beginningOf, namesOf, toCacheTags, toDependencies, toKey } from './tags.ts'
 
 export interface Found<V> {
   readonly entry: Stored<V>
@@ -76,9 +76,8 @@ export class Entries<V> {
 
   /** Never rejects. Resolves to true if Redis has it, or if it is one that cannot be stored at all. */
   store(text: string, result: Result<V>): Promise<boolean> {
-    if (result.tags.includes(STALE_TAG)) return Promise.resolve(false)
     const key = toKey(text)
-    const storing = this.#store(key, result)
+    const storing = this.#store(key, { ...result, beganAt: beginningOf(result.tags, result.beganAt) })
       .catch((error) => reportUnstored(error) ?? isUncacheable(error))
       .finally(() => this.#storing.get(key) === storing && this.#storing.delete(key))
     this.#storing.set(key, storing)

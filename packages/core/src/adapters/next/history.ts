@@ -218,7 +218,10 @@ export class History {
     // A page with no tags of its own may need what only the build had, so it is not rendered on a suspicion.
     const doubted = isPathName(name) ? known : latest(known, { staleAt: at })
     const suspected = latest(doubted, toChanges(heardAt))
-    if (isCutOff || watched.isCutOff) return { changes: suspected, isStored: false }
+    if (isCutOff || watched.isCutOff) {
+      // Another shard may have the trace.
+      return { changes: latest(suspected, watch.changes ?? (await this.#trace(name))), isStored: false }
+    }
 
     const isNew = !value && !watched.value && watch.changes === undefined
     let changes: Changes
@@ -228,7 +231,7 @@ export class History {
     else if (watched.value) changes = latest(known, { goneAt: at })
     else {
       const traced = await this.#trace(name)
-      if (traced === undefined) return { changes: suspected, isStored: false }
+      if (!traced.isWhole) return { changes: latest(suspected, traced), isStored: false }
       changes = latest(latest(isNew ? known : doubted, traced), toChanges(heardAt, traced))
     }
     const isStored = (await slot?.set(changes).catch(() => false)) === true
@@ -238,9 +241,9 @@ export class History {
   }
 
   /** What Redis knows of the time when the name had no records. */
-  async #trace(name: string): Promise<Changes | undefined> {
+  async #trace(name: string): Promise<Changes & { isWhole: boolean }> {
     const last = await this.#changes[PORT].lastInvalidated(isPathName(name) ? [name] : [name, ...this.above])
     const onNextClock = (time: number): number => Math.max(0, nextNow() - Math.max(0, now() - time))
-    return last && { goneAt: onNextClock(last.deletedAt), staleAt: onNextClock(last.expiredAt) }
+    return { goneAt: onNextClock(last.deletedAt), staleAt: onNextClock(last.expiredAt), isWhole: last.isWhole }
   }
 }

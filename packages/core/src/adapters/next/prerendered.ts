@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DAY_MS, ignore } from '@tierline/invalidation-bus/shared'
+import { withLateNames } from '../../l2/trace.ts'
 import { PATH_TAG } from '../../shared/names.ts'
 import type { Build } from './build.ts'
 import type { Found } from './entries.ts'
@@ -123,7 +124,7 @@ export class Prerendered {
         ...livesOf(cacheControl),
         ...toDependencies([pathTagOf(key), ...tagsIn(file.value?.headers)]),
       }
-      described = { entry, names: namesOf(entry) }
+      described = { entry, names: withLateNames(namesOf(entry)) }
       this.#described.set(file, described)
     }
     return described
@@ -151,7 +152,7 @@ export class Prerendered {
 
   /** Also a page that nobody has asked for yet must follow its tags. */
   async #watch(appDir: string): Promise<void> {
-    const watch = (tags: string[]): void => this.source.history.watch(namesOf(toDependencies(tags)))
+    const watch = (tags: string[]): void => this.source.history.watch(withLateNames(namesOf(toDependencies(tags))))
     await this.source.starting
     watch(Object.keys(this.build.manifest.routes).map((path) => PATH_TAG + path))
     for (const name of existsSync(appDir) ? await readdir(appDir, { recursive: true }) : []) {

@@ -9,8 +9,7 @@ const READ_TAG = '_TL_'
 const NAME_TAG = `${READ_TAG}name:`
 const UNTIL_TAG = `${READ_TAG}until:`
 const DATA_TAG = `${READ_TAG}data:`
-/** What has this tag was made from stale data, and is not stored. */
-export const STALE_TAG = `${READ_TAG}stale`
+const BEGAN_TAG = `${READ_TAG}began:`
 const NAME_OF_A_READ = /^(#|\^@|!ns:)/
 /** What Next 16 makes of the characters that a header cannot hold. */
 const ESCAPES = /(?:%(?:0[0-8A-F]|1[0-9A-F]|7F|[89A-F][0-9A-F]))+/g
@@ -35,7 +34,8 @@ function unescapeRun(run: string): string {
 const isReadTag = (tag: string): boolean => tag.startsWith(READ_TAG)
 const isUntilTag = (tag: string): boolean => tag.startsWith(UNTIL_TAG)
 const isDataTag = (tag: string): boolean => tag.startsWith(DATA_TAG)
-export const isLasting = (tag: string): boolean => !isUntilTag(tag)
+export const isBeganTag = (tag: string): boolean => tag.startsWith(BEGAN_TAG)
+export const isLasting = (tag: string): boolean => !isUntilTag(tag) && !isBeganTag(tag)
 
 /** Next's soft tags, without those that reads.ts has put among them. */
 export const routeTags = (softTags: readonly string[] = []): string[] => softTags.filter((tag) => !isReadTag(tag))
@@ -43,6 +43,11 @@ export const routeTags = (softTags: readonly string[] = []): string[] => softTag
 export const tagOfName = (name: string): string => NAME_TAG + Buffer.from(name).toString('base64url')
 /** What has this tag is stale from `time` on. */
 export const tagOfDeadline = (time: number): string => UNTIL_TAG + Math.floor(time)
+
+/** Next lets a render join a read of `'use cache'` that is under way. This tells it that it began no later than that. */
+export const tagOfBeginning = (time: number): string => BEGAN_TAG + time
+export const beginningOf = (tags: readonly string[], ownTime: number): number =>
+  tags.filter(isBeganTag).reduce((time, tag) => Math.min(time, Number(tag.slice(BEGAN_TAG.length)) || 0), ownTime)
 
 /** Tells a page which `'use cache'` entry it holds. Nothing invalidates it. */
 export const tagOfData = (id: string): string => DATA_TAG + id
@@ -66,7 +71,7 @@ export function toDependencies(nextTags: readonly string[]): Dependencies {
   const deadlines = nextTags.filter(isUntilTag).map((tag) => Number(tag.slice(UNTIL_TAG.length)) || 0)
   return {
     tags: toCacheTags(nextTags.filter((tag) => !isReadTag(tag))),
-    reads: [...new Set(nextTags.filter((tag) => isReadTag(tag) && !isDataTag(tag)))],
+    reads: [...new Set(nextTags.filter((tag) => isReadTag(tag) && !isDataTag(tag) && !isBeganTag(tag)))],
     staleAt: deadlines.reduce((a, b) => Math.min(a, b), Number.POSITIVE_INFINITY),
   }
 }

@@ -6,7 +6,7 @@ import { standInForRemote } from './internals.ts'
 import { currentCollector } from './reads.ts'
 import { openSource, type Source } from './source.ts'
 import { nextNow, STALE_REVALIDATE_S, staleTimestamp } from './stored.ts'
-import { routeTags, STALE_TAG, tagOfData, withoutCommas } from './tags.ts'
+import { isBeganTag, routeTags, tagOfBeginning, tagOfData, withoutCommas } from './tags.ts'
 import type { Durations, NextSource, UseCacheEntry, UseCacheHandler } from './types.ts'
 import { type Data, idOfData, UseCacheEntries } from './use-cache-entries.ts'
 
@@ -32,7 +32,7 @@ export function handlerFor(source: Source): UseCacheHandler {
   const sets = new Map<string, Promise<unknown>>()
 
   async function get(key: string, allSoftTags?: string[]): Promise<UseCacheEntry | undefined> {
-    const [id, softTags] = [idOfData(key), routeTags(allSoftTags)]
+    const [id, softTags, askedAt] = [idOfData(key), routeTags(allSoftTags), nextNow()]
     if (sets.has(id)) await sets.get(id)
     const found = await entries.find(id, softTags)
     // Like Next's own handler, it serves nothing that is past its time.
@@ -41,7 +41,7 @@ export function handlerFor(source: Source): UseCacheHandler {
       await source.epochs.current().catch(ignore)
       reads.set(id, { softTags, isStale: isLive })
     }
-    return isLive ? toEntry(found) : undefined
+    return isLive ? toEntry(found, askedAt) : undefined
   }
 
   async function set(key: string, pendingEntry: Promise<UseCacheEntry>): Promise<void> {
@@ -62,11 +62,11 @@ export function handlerFor(source: Source): UseCacheHandler {
     const added = [tagOfData(id), ...withoutCommas(tags)].filter((tag) => !tags.includes(tag))
     // Next has handed the tags to the page already, or will take them from this array.
     currentCollector()?.add(added)
-    tags.push(...added)
+    tags.push(...added, tagOfBeginning(timestamp))
     const bytes = await buffer(entry.value).catch(ignore)
     if (!bytes || expire <= 0) return
     await entries.store(id, {
-      value: { bytes, tags, stale, revalidate, expire },
+      value: { bytes, tags: tags.filter((tag) => !isBeganTag(tag)), stale, revalidate, expire },
       tags,
       softTags,
       beganAt: timestamp,
@@ -92,7 +92,7 @@ export function handlerFor(source: Source): UseCacheHandler {
 const endOf = ({ entry }: Found<Data>): number =>
   Math.min(entry.createdAt + Math.min(entry.revalidateMs, entry.expireMs), entry.staleAt ?? Infinity)
 
-function toEntry({ entry, isStale }: Found<Data>): UseCacheEntry {
+function toEntry({ entry, isStale }: Found<Data>, askedAt: number): UseCacheEntry {
   const { bytes, tags, stale, revalidate, expire } = entry.value
   const value = new ReadableStream<Uint8Array>({
     start(controller) {
@@ -100,8 +100,8 @@ function toEntry({ entry, isStale }: Found<Data>): UseCacheEntry {
       controller.close()
     },
   })
-  if (!isStale) return { value, tags: [...tags], timestamp: entry.createdAt, stale, expire, revalidate }
-  // A page that renders meanwhile may share this read. It would inherit a negative `revalidate`, and then answer 500.
-  const timestamp = Math.min(entry.createdAt, staleTimestamp())
-  return { value, tags: [...tags, STALE_TAG], timestamp, stale, expire, revalidate: STALE_REVALIDATE_S }
+  const found = { value, stale, expire, tags: [...tags, tagOfBeginning(isStale ? 0 : askedAt)] }
+  if (!isStale) return { ...found, timestamp: entry.createdAt, revalidate }
+  // A page that joins this read would inherit a negative `revalidate`, and then answer 500.
+  return { ...found, timestamp: Math.min(entry.createdAt, staleTimestamp()), revalidate: STALE_REVALIDATE_S }
 }

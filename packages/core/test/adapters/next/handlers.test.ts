@@ -81,6 +81,19 @@ describe.each([
     expect(await render('outdated', () => a.request().revalidateTag('shop'))).toBeUndefined()
   })
 
+  it.for(['a fill', 'a hit'])('stores no page that joined %s from before its revalidation', async (what, { fleet }) => {
+    const a = replica(await fleet.node())
+    if (what === 'a hit') await a.use('k', 'old')
+    const hit = await a.useCache.get('k', route('/'))
+    const entry = hit ?? entryOf('old')
+    await a.useCache.updateTags(['shop'])
+    const request = a.request()
+    await request.get('/', PAGE)
+    if (!hit) await a.useCache.set('k', Promise.resolve(entry))
+    await request.set('/', page('old', entry.tags.join()), FOR_EVER)
+    expect(await a.request().get('/', PAGE)).toBeNull()
+  })
+
   it('shares data between routes, and revalidates it only for a route that reads it', async ({ fleet }) => {
     const [a, b] = await pair(fleet)
     await a.use('menu', 'old', '/a')
@@ -229,7 +242,7 @@ describe('the handlers', () => {
     await useCache.get('asked later').then(rendered.open)
     const hits = await waiting
     expect(await Promise.all(hits.map((hit) => text(hit.value)))).toEqual(['body', 'body'])
-    expect(hits[0]).toEqual({ ...entry, value: expect.any(ReadableStream) })
+    expect(hits[0]).toEqual({ ...entry, tags: expect.arrayContaining(['shop']), value: expect.any(ReadableStream) })
     await set
   })
 

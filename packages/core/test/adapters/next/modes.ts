@@ -211,6 +211,20 @@ function testMode(name: string, config: object, env?: object) {
       await slow
     })
 
+    it.skipIf(isClassic)('stores no page that joined a render from before its revalidation', async () => {
+      const held = world.catalog.hold('joined')
+      const slow = a.visit('/cached/joined')
+      await held.reached
+      world.catalog.names.set('joined', 'new')
+      await a.call('/api/revalidate', { tag: 'product:joined' })
+      const joining = a.visit('/whole/joined')
+      // Nothing shows that it has joined, so another page is rendered meanwhile.
+      for (const id of ['beside', 'after']) await a.visit(`/whole/${id}-joined`)
+      held.open()
+      await Promise.all([slow, joining]).then(a.settle)
+      expect([await a.name('/whole/joined'), await b.name('/whole/joined')]).toEqual(['new', 'new'])
+    })
+
     it.skipIf(IS_15)('renews a stale page at once, though another replica only prefetched it', async () => {
       const { paths } = await outdated('linked', ['products'])
       await a.call('/api/revalidate', { tag: 'product:linked', profile: 'max' }).then(a.settle)

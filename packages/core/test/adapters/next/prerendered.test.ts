@@ -277,6 +277,23 @@ describe.each([
   })
 })
 
+describe("a build's page, when a shard is out of reach at its first start", () => {
+  const it = testOn(() => startCluster())
+
+  it('follows what the other shards have traced', async ({ fleet }) => {
+    const { deployment, prefix } = fleet
+    const service = await fleet.node()
+    await service.invalidateTag('_N_T_/about')
+    const own = await deployment.shardOf(await deployment.slotOf(`${prefix}:#_N_T_/about`))
+    const { cache, proxy } = await fleet.proxied({ redisTimeout: 1000 })
+    const server = (await deployment.primary((own + 1) % 3)).port
+    proxy.refuse({ server })
+    proxy.cut({ server })
+    await waitFor(() => cache.health().redis === 'down')
+    expect(await serving(cache, build(fleet)).stateOf('/about')).toBe('gone')
+  })
+})
+
 describe("a build's page, when Redis fails", () => {
   const it = testOn(() => startRedis())
   const watchful = { maxStaleness: 300 }
@@ -384,7 +401,9 @@ describe("a build's page, when Redis fails", () => {
     const service = await fleet.node()
     await service.invalidateTag('shop')
     await service.close()
-    const read = vi.spyOn(Trace.prototype, 'read').mockRejectedValue(new Error('Redis failed'))
+    const read = vi
+      .spyOn(Trace.prototype, 'read')
+      .mockResolvedValue({ deletedAt: -Infinity, expiredAt: -Infinity, isWhole: false })
     fleet.defer(() => read.mockRestore())
     const a = serving(await fleet.node(), build(fleet))
     expect(await a.states()).toEqual(['built', 'stale'])

@@ -31,9 +31,6 @@ export interface Change extends Item {
   landed?(context: CallContext | undefined, code?: number): void
 }
 
-/** Keeps a change's write from being done until the result is called. With a `failure`, the change is then pending. */
-export type Hold = (change: Change) => (failure?: Error) => void
-
 interface WriterHost extends NodeState {
   readonly dispatcher: Dispatcher<CallContext>
   readonly strongNodes: StrongNodes
@@ -91,20 +88,26 @@ export class ChangeWriter {
     let remaining = changes.length
     let firstFailure: Error | undefined
     let refusal: Error | undefined
-    const settle: Settle = (order, failure, againMs) => {
-      if (failure) pending.add(order.name, againMs)
+    const end = (failure: Error | undefined): void => {
       firstFailure ??= failure
-      refusal ??= order.refusal
       if (--remaining > 0) return
       this.inFlight--
       const error = firstFailure && pendingError(firstFailure, this.isClosed)
       if (error && !isRetry) listener.pending(pending.size, error)
       done(error ?? (refusal && refusedError(refusal)))
     }
+    const settle: Settle = (order, failure, againMs) => {
+      if (failure) pending.add(order.name, againMs)
+      refusal ??= order.refusal
+      end(failure)
+    }
     this.inFlight++
-    listener.changing?.(changes, (change) => {
+    listener.changing?.(changes, (names) => {
       remaining++
-      return (failure) => settle(new Order(change, settle), failure)
+      return (failure) => {
+        if (failure) for (const name of names) pending.add(name)
+        end(failure)
+      }
     })
     for (let i = 0; i < changes.length; i++) this.lane(new Order(changes[i], settle), i < changes.length - 1)
   }
