@@ -155,20 +155,19 @@ export class Trace {
       this.stems.clear()
       this.stemsUntil = since + AHEAD_MS
     }
-    let groups: Map<string, { key: string; member: string; names: string[] }> | undefined
+    const send = (names: string[], member: string, key: string): void =>
+      this.notes({ name: key, member, changed: names[0], since, release: hold(names) }, true)
+    /** The keys of one namespace share a note. */
+    let groups: Map<string, Parameters<typeof send>> | undefined
     for (const change of changes) {
       const member = this.memberFor(change)
       if (member === undefined || this.repeats.has(change)) continue
-      const key = this.keyFor(change.name)
-      // Each name but a key's must be repeated by itself.
-      const id = member[0] === WRITTEN ? key + stemOf(change.name) : change.name + member
-      groups ??= new Map()
-      if (groups.has(id)) groups.get(id)?.names.push(change.name)
-      else groups.set(id, { key, member, names: [change.name] })
+      const [name, key] = [change.name, this.keyFor(change.name)]
+      if (member[0] !== WRITTEN) send([name], member, key)
+      else if (groups?.has(key + stemOf(name))) groups.get(key + stemOf(name))?.[0].push(name)
+      else groups = (groups ?? new Map()).set(key + stemOf(name), [[name], member, key])
     }
-    for (const { key, member, names } of groups?.values() ?? []) {
-      this.notes({ name: key, member, changed: names[0], since, release: hold(names) })
-    }
+    for (const group of groups?.values() ?? []) send(...group)
   }
 
   /** The names must be all paths, or none. The caller must be following them already. */
@@ -230,8 +229,10 @@ export class Trace {
 }
 
 /** The latest time that Redis's clock can show, and each member. */
-function scored(notes: readonly Note[], { link, sentAt }: CallContext): (string | number)[] {
-  const at = Math.floor(sentAt - link.clock.toLocal(0))
-  const members = [...new Set(notes.map(({ member }) => member))]
-  return members.flatMap((member) => [member[0] === WRITTEN ? at + AHEAD_MS : at, member])
+function scored(notes: readonly Note[], { link, sentAt }: CallContext): string[] {
+  const time = Math.floor(sentAt - link.clock.toLocal(0))
+  const [at, ahead] = [String(time), String(time + AHEAD_MS)]
+  const args: string[] = []
+  for (const { member } of notes) args.push(member[0] === WRITTEN ? ahead : at, member)
+  return args
 }
