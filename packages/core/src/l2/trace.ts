@@ -39,6 +39,8 @@ const HEAD_START_MS = 25
 const ANY = '*'
 /** The member for the last reading. Its score is `LIFE_MS` ahead, so that it is never dropped. */
 const MARK = 'r'
+/** The member for the last note. */
+const LAST = 'n'
 /** The others begin with one of these. */
 const DELETED = 'd'
 const EXPIRED = 'e'
@@ -49,10 +51,12 @@ const START = `local key = KEYS[1]
   local function score(member) return tonumber(redis.call('ZSCORE', key, member) or 0) end
   redis.call('ZREM', key, '')`
 
-/** ARGV holds scores and members. It needs no clock, which a hosted server may lack. Returns the mark's score. */
+/** ARGV holds scores and members, `LAST` first. It needs no clock, which a hosted server may lack. Returns the mark's score. */
 const NOTE = new Script(`${START}
-  -- Redis 6.0 has no ZADD GT.
-  for i = 1, #ARGV, 2 do if score(ARGV[i + 1]) > tonumber(ARGV[i]) then ARGV[i] = score(ARGV[i + 1]) end end
+  -- A late note must lower no score, and Redis 6.0 has no ZADD GT.
+  if score('${LAST}') > tonumber(ARGV[1]) then
+    for i = 1, #ARGV, 2 do ARGV[i] = math.max(score(ARGV[i + 1]), ARGV[i]) end
+  end
   if redis.call('ZADD', key, unpack(ARGV)) > 0 and redis.call('ZCARD', key) > ${MAX_MEMBERS} then
     local upTo = redis.call('ZRANGE', key, ${DROPPED_AT_ONCE}, ${DROPPED_AT_ONCE}, 'WITHSCORES')[2]
     redis.call('ZADD', key, math.max(score('${ANY}'), upTo + 1), '${ANY}')
@@ -156,7 +160,7 @@ export class Trace {
       this.stemsUntil = since + AHEAD_MS
     }
     const send = (names: string[], member: string, key: string): void =>
-      this.notes({ name: key, member, changed: names[0], since, release: hold(names) }, true)
+      this.notes({ name: key, member, changed: names[0], since, release: hold(names) })
     /** The keys of one namespace share a note. */
     let groups: Map<string, Parameters<typeof send>> | undefined
     for (const change of changes) {
@@ -232,7 +236,7 @@ export class Trace {
 function scored(notes: readonly Note[], { link, sentAt }: CallContext): string[] {
   const time = Math.floor(sentAt - link.clock.toLocal(0))
   const [at, ahead] = [String(time), String(time + AHEAD_MS)]
-  const args: string[] = []
+  const args = [at, LAST]
   for (const { member } of notes) args.push(member[0] === WRITTEN ? ahead : at, member)
   return args
 }

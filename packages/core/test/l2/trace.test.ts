@@ -16,8 +16,8 @@ test('the trace has the stored form that the manual gives', async ({ fleet }) =>
   await Promise.all([cache.namespace('items').setMany(range(300).map((id) => [id, 'v'])), cache.clear()])
   await cache.close()
   const members = async (name: string) => (await fleet.redis.zrange(`${fleet.prefix}:${name}`, 0, -1)).sort()
-  expect(await members('!trace')).toEqual(['*', 'd3446485367', 'e2094326917', 'w1948720735'])
-  expect(await members('!trace:paths')).toEqual(['d1400461646'])
+  expect(await members('!trace')).toEqual(['*', 'd3446485367', 'e2094326917', 'n', 'w1948720735'])
+  expect(await members('!trace:paths')).toEqual(['d1400461646', 'n'])
   expect(await fleet.redis.pttl(`${fleet.prefix}:!trace`)).toBeGreaterThan(364 * 86_400_000)
 })
 
@@ -92,7 +92,7 @@ test("a follower's demotion counts as a delete, and an expiry does not", async (
 test('a note that comes late does not make a time earlier', async ({ fleet }) => {
   const [cache, key] = [await fleet.node(), `${fleet.prefix}:!trace`]
   const later = Date.now() + 60_000
-  await fleet.redis.zadd(key, later, 'd3446485367')
+  await fleet.redis.zadd(key, later, 'd3446485367', later, 'n')
   await cache.invalidateTag('shop')
   expect(Number(await fleet.redis.zscore(key, 'd3446485367'))).toBe(later)
 })
