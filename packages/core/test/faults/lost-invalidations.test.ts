@@ -54,7 +54,7 @@ describe.concurrent('G6: while Redis cannot be reached', () => {
     await other.namespace('shop').set('untouched', 1)
     unplug(proxy)
     await expect(cache.invalidate(['k0', ...range(17_000, 'x'.repeat(4000)), 'k10499'])).rejects.toMatchObject(PENDING)
-    expect(cache.health().pendingInvalidations).toBeLessThan(2000)
+    expect(cache.health().pendingInvalidations).toBeLessThan(1000)
     plugIn(proxy)
     await healthy(cache)
     await Promise.all([gone(other, 'k0'), gone(other, 'k10499'), gone(other.namespace('shop'), 'untouched')])

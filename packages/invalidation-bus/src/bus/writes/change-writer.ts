@@ -88,6 +88,13 @@ export class ChangeWriter {
     let remaining = changes.length
     let firstFailure: Error | undefined
     let refusal: Error | undefined
+    let kept: Set<string> | undefined
+    // A change and its hold mostly fail together.
+    const keep = (name: string, againMs = 0): void => {
+      kept ??= new Set()
+      if (againMs > 0 || !kept.has(name)) pending.add(name, againMs)
+      kept.add(name)
+    }
     const end = (failure: Error | undefined): void => {
       firstFailure ??= failure
       if (--remaining > 0) return
@@ -97,7 +104,7 @@ export class ChangeWriter {
       done(error ?? (refusal && refusedError(refusal)))
     }
     const settle: Settle = (order, failure, againMs) => {
-      if (failure) pending.add(order.name, againMs)
+      if (failure) keep(order.name, againMs)
       refusal ??= order.refusal
       end(failure)
     }
@@ -105,7 +112,7 @@ export class ChangeWriter {
     listener.changing?.(changes, (names) => {
       remaining++
       return (failure) => {
-        if (failure) for (const name of names) pending.add(name)
+        if (failure) for (const name of names) keep(name)
         end(failure)
       }
     })
