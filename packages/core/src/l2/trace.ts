@@ -159,19 +159,25 @@ export class Trace {
       this.stems.clear()
       this.stemsUntil = since + AHEAD_MS
     }
-    const send = (names: string[], member: string, key: string): void =>
+    const send = (key: string, member: string, names: string[]): void =>
       this.notes({ name: key, member, changed: names[0], since, release: hold(names) })
     /** The keys of one namespace share a note. */
-    let groups: Map<string, Parameters<typeof send>> | undefined
+    let groups: Map<string, { key: string; member: string; names: string[] }> | undefined
     for (const change of changes) {
       const member = this.memberFor(change)
       if (member === undefined || this.repeats.has(change)) continue
-      const [name, key] = [change.name, this.keyFor(change.name)]
-      if (member[0] !== WRITTEN) send([name], member, key)
-      else if (groups?.has(key + stemOf(name))) groups.get(key + stemOf(name))?.[0].push(name)
-      else groups = (groups ?? new Map()).set(key + stemOf(name), [[name], member, key])
+      const key = this.keyFor(change.name)
+      if (member[0] !== WRITTEN) {
+        send(key, member, [change.name])
+        continue
+      }
+      const id = key + stemOf(change.name)
+      groups ??= new Map()
+      const group = groups.get(id) ?? { key, member, names: [] }
+      group.names.push(change.name)
+      groups.set(id, group)
     }
-    for (const group of groups?.values() ?? []) send(...group)
+    for (const { key, member, names } of groups?.values() ?? []) send(key, member, names)
   }
 
   /** The names must be all paths, or none. The caller must be following them already. */

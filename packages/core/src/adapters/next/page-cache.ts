@@ -30,7 +30,7 @@ const isNavigation = (headers: HandlerContext['_requestHeaders']): boolean =>
   headers?.rsc === '1' && headers['next-router-prefetch'] !== '1'
 
 const isToBeRenewed = ({ lastModified, cacheControl }: IncrementalEntry): boolean =>
-  nextNow() - lastModified > livesOf(cacheControl).revalidateMs
+  isDue({ createdAt: lastModified, ...livesOf(cacheControl) })
 
 /** Pages as they were handed to Next, which sets one again when its render has failed. Null if it was only a pretext. */
 const served = new WeakMap<IncrementalValue, Stored<Content> | null>()

@@ -57,8 +57,10 @@ export const STALE_REVALIDATE_S = 1
 export const staleTimestamp = (): number => nextNow() - 2000
 
 /** Whether Next can tell from its age that it must be renewed. */
-export const isDue = (entry: Stored<unknown>, revalidateMs = entry.revalidateMs): boolean =>
-  nextNow() - entry.createdAt > Math.min(revalidateMs, entry.expireMs)
+export const isDue = (
+  entry: Pick<Stored<unknown>, 'createdAt' | 'revalidateMs' | 'expireMs'>,
+  revalidateMs = entry.revalidateMs,
+): boolean => nextNow() - entry.createdAt > Math.min(revalidateMs, entry.expireMs)
 
 /** An invalidation that Redis did not take holds on this node, is retried, and is logged by the cache. */
 const isPending = (error: unknown): boolean => (error as TierlineError).code === 'INVALIDATION_PENDING'
