@@ -581,6 +581,17 @@ describe("a build's page, when Redis is emptied while no replica runs", () => {
       expect(await (await restart(fleet, cache, each)).stateOf('/news')).toBe('built')
   })
 
+  it('is still served after an error in storing its render', async ({ fleet }) => {
+    const a = serving(await fleet.node(), build(fleet))
+    const request = a.request()
+    await request.get('/news', PAGE)
+    const reserve = vi.spyOn(Port.prototype, 'reserve').mockRejectedValue(new Error('Redis failed'))
+    const warn = vi.spyOn(console, 'warn').mockReturnValue()
+    await request.set('/news', page('today'), FOR_EVER)
+    for (const spy of [reserve, warn]) spy.mockRestore()
+    expect(await a.stateOf('/news')).toBe('built')
+  })
+
   it('does not take the place of a render that is too large to store', async ({ fleet }) => {
     const warn = vi.spyOn(console, 'warn').mockReturnValue()
     fleet.defer(() => warn.mockRestore())
