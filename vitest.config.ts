@@ -7,7 +7,7 @@ const source = (path: string): string => fileURLToPath(new URL(`packages/${path}
 /** These build and install, and judge no timeout. */
 const BUILDING = [
   'bench/test/**/*.test.ts',
-  'packages/core/test/{packaging/install,adapters/next/{classic,components,example}}.test.ts',
+  'packages/core/test/{packaging/install,adapters/next/{classic,components,example,static-props}}.test.ts',
 ]
 /** Each of these starts a fleet that takes most of a processor. */
 const DEMO = ['packages/demo-app/test/{dashboard,dashboard-recovery,launcher,scale-out}.test.ts']

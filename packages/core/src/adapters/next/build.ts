@@ -28,6 +28,8 @@ export interface Build {
   /** Next writes the id before it renders the first page. */
   readonly beganAt: number
   readonly manifest: Manifest
+  /** Each page of the Pages Router has a path under each of them. */
+  readonly locales: readonly string[]
 }
 
 let codeHash = ''
@@ -39,12 +41,14 @@ export const servedCode = (): string => codeHash
 export function readBuild(serverDistDir: string): Build {
   const idFile = join(serverDistDir, '../BUILD_ID')
   const id = readFileSync(idFile, 'utf8').trim()
+  const readJson = (name: string) => JSON.parse(readFileSync(join(serverDistDir, '..', name), 'utf8'))
   codeHash = RANDOM_ID.test(id) ? '' : hashCode(serverDistDir)
   return {
     // With a `deploymentId`, Next 16 gives every build the same id.
     id: key(id + codeHash, process.env.NEXT_DEPLOYMENT_ID ?? ''),
     beganAt: statSync(idFile).mtimeMs,
-    manifest: JSON.parse(readFileSync(join(serverDistDir, '../prerender-manifest.json'), 'utf8')),
+    manifest: readJson('prerender-manifest.json'),
+    locales: readJson('routes-manifest.json').i18n?.locales ?? [],
   }
 }
 

@@ -5,7 +5,8 @@ import { PageCache } from './page-cache.ts'
 import type { Content } from './pages.ts'
 import { observeReads } from './reads.ts'
 import { Renders } from './renders.ts'
-import { isServing, openSource, type Source } from './source.ts'
+import { isBuilding, isServing, openSource, type Source } from './source.ts'
+import { recordStaticProps } from './static-props.ts'
 import { nextNow, openTable, reportUnread, reportUnstored } from './stored.ts'
 import { toKey } from './tags.ts'
 import { followResponses } from './turns.ts'
@@ -41,6 +42,7 @@ function openCaches(source: Source, context: HandlerContext) {
  */
 export function createIncrementalCacheHandler(source: NextSource): IncrementalCacheHandlerClass {
   const opened = openSource(source)
+  const mayRecord = isBuilding()
   let caches: ReturnType<typeof openCaches>
   followResponses()
   // Next makes several for each request.
@@ -51,6 +53,7 @@ export function createIncrementalCacheHandler(source: NextSource): IncrementalCa
     constructor(context: HandlerContext) {
       caches ??= openCaches(opened, context)
       this.#headers = context._requestHeaders
+      if (mayRecord && context.serverDistDir) recordStaticProps(context.serverDistDir)
     }
 
     async get(key: string, context: GetContext): Promise<IncrementalEntry | null> {

@@ -4,6 +4,7 @@ import { realpathSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
 import { createRequire } from 'node:module'
 import { dirname, resolve } from 'node:path'
+import type { TraceAPI } from '@opentelemetry/api'
 import type {
   CacheControl,
   HandlerContext,
@@ -41,13 +42,23 @@ interface Modules {
 }
 
 /** The Next that is running: the script of this process is its own, or lies in the project. Nothing outside any. */
-export function fromNext<Name extends keyof Modules>(name: Name, projectDir?: string): Modules[Name] | undefined {
+function requireOfNext(projectDir?: string): NodeJS.Require | undefined {
   const script = attempt(() => dirname(realpathSync(process.argv[1])))
   for (const dir of [projectDir, script, process.cwd()]) {
     const require = dir === undefined ? undefined : createRequire(resolve(dir, 'index.js'))
-    if (attempt(() => require?.resolve('next/package.json'))) return require?.(`next/${name}`)
+    const next = attempt(() => require?.resolve('next/package.json'))
+    if (next) return createRequire(next)
   }
   return undefined
+}
+
+export const fromNext = <Name extends keyof Modules>(name: Name, projectDir?: string): Modules[Name] | undefined =>
+  requireOfNext(projectDir)?.(`./${name}`)
+
+/** Next takes the app's copy of OpenTelemetry if there is one. */
+export function tracingOfNext(projectDir: string): TraceAPI | undefined {
+  const require = requireOfNext(projectDir)
+  return (attempt(() => require?.('@opentelemetry/api')) ?? require?.('./dist/compiled/@opentelemetry/api'))?.trace
 }
 
 export function isNextBefore(major: number, minor: number, projectDir?: string): boolean {

@@ -108,7 +108,7 @@ export class PageCache {
       served.set(value as IncrementalValue, null)
       return { value, lastModified: EXPIRED }
     }
-    const isFoundSince = prerendered?.isNotFound(key) && (await prerendered.isReplaced(key))
+    const isFoundSince = prerendered?.isNotFound(key) && (built || (await prerendered.isReplaced(key)))
     return isFoundSince ? { value: null, lastModified: EXPIRED } : null
   }
 

@@ -10,6 +10,7 @@ import { isNextBefore, openFiles, timeOfFile } from './internals.ts'
 import { Outdated } from './outdated.ts'
 import { type Content, livesOf, pathOf, pathTagOf, tagsIn } from './pages.ts'
 import type { Source } from './source.ts'
+import { StaticPropsReads } from './static-props.ts'
 import { nextNow, openTable, type Stored, type Table } from './stored.ts'
 import { namesOf, toDependencies, toKey } from './tags.ts'
 import type {
@@ -28,15 +29,24 @@ interface Built extends Found<Content> {
   readonly isGone: boolean
 }
 
+interface Described {
+  readonly entry: Stored<Content>
+  /** Undefined if the page cannot be followed. */
+  readonly names: string[] | undefined
+}
+
 /** The pages that `next build` made. */
 export class Prerendered {
   readonly #files: IncrementalCacheHandler['get'] | undefined
   /** The keys of those that a later render has replaced. */
   readonly #replaced: Table<boolean>
   readonly #outdated: Outdated
+  readonly #reads: StaticPropsReads
+  /** Stand-ins for the files of pages that were not found. */
+  readonly #missing = new Map<string, IncrementalEntry>()
   /** The keys of those that have been asked for, unless they are gone for good. */
   readonly #servable = new Set<string>()
-  readonly #described = new WeakMap<IncrementalEntry, { entry: Stored<Content>; names: string[] }>()
+  readonly #described = new WeakMap<IncrementalEntry, Described>()
   readonly #beganAt: Promise<number>
   /** These answer a miss with 404 if the route has `dynamicParams = false`. */
   readonly #losesParams: boolean
@@ -51,6 +61,7 @@ export class Prerendered {
     this.#losesParams = isNextBefore(16, 4, dir)
     this.#replaced = openTable(source.parent, `replaced:${build.id}`, { ttl: YEAR_MS })
     this.#outdated = new Outdated(dir, build.id, context.flushToDisk !== false)
+    this.#reads = new StaticPropsReads(dir, build)
     // A copy of the build may have later file times, so the replicas agree on the first that any of them saw.
     const own = Math.min(build.beganAt, nextNow(), ...this.#outdated.times.began.values())
     this.#beganAt = openTable<number>(source.parent, 'built', { ttl: YEAR_MS })
@@ -62,10 +73,11 @@ export class Prerendered {
   }
 
   async find(key: string, context: GetContext): Promise<Built | undefined> {
-    const file = await this.#files?.(key, context)
+    const file = (await this.#files?.(key, context)) ?? this.#findMissing(key)
     if (!file) return undefined
     const { history, revalidations } = this.source
-    const { entry, names } = this.#describe(key, file)
+    const { entry, names } = this.#describe(key, file, context)
+    if (names === undefined) return { entry, isGone: true, isStale: true }
     await revalidations.landing(entry.tags)
     const [{ goneAt, staleAt }, beganAt] = await Promise.all([history.of(names), this.#beganAt])
     const isRevalidated = staleAt > beganAt
@@ -114,17 +126,29 @@ export class Prerendered {
     return this.#servable.has(key) || this.isNotFound(key)
   }
 
-  #describe(key: string, file: IncrementalEntry): { entry: Stored<Content>; names: string[] } {
+  /** Next answers for such a page itself, but knows nothing of what it read. Its age counts from the first request. */
+  #findMissing(key: string): IncrementalEntry | undefined {
+    if (!this.#missing.has(key) && this.isNotFound(key) && this.#reads.tagsOf(pathOf(key), undefined)?.length !== 0) {
+      this.#missing.set(key, { value: null, lastModified: nextNow() })
+    }
+    return this.#missing.get(key)
+  }
+
+  #describe(key: string, file: IncrementalEntry, { kind }: GetContext): Described {
     let described = this.#described.get(file)
     if (described === undefined) {
       const cacheControl = file.cacheControl ?? this.#cacheControlOf(pathOf(key))
+      const tags =
+        kind === 'PAGES'
+          ? this.#reads.tagsOf(pathOf(key), file.value?.pageData?.pageProps)
+          : tagsIn(file.value?.headers)
       const entry = {
         value: { value: file.value, cacheControl },
         createdAt: timeOfFile(file),
         ...livesOf(cacheControl),
-        ...toDependencies([pathTagOf(key), ...tagsIn(file.value?.headers)]),
+        ...toDependencies([pathTagOf(key), ...(tags ?? [])]),
       }
-      described = { entry, names: withLateNames(namesOf(entry)) }
+      described = { entry, names: tags && withLateNames(namesOf(entry)) }
       this.#described.set(file, described)
     }
     return described
@@ -155,6 +179,7 @@ export class Prerendered {
     const watch = (tags: string[]): void => this.source.history.watch(withLateNames(namesOf(toDependencies(tags))))
     await this.source.starting
     watch(Object.keys(this.build.manifest.routes).map((path) => PATH_TAG + path))
+    watch(this.#reads.tags)
     for (const name of existsSync(appDir) ? await readdir(appDir, { recursive: true }) : []) {
       // A route may have such a name too.
       const meta = name.endsWith('.meta') && (await readFile(join(appDir, name), 'utf8').catch(ignore))

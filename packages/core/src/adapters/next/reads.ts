@@ -41,6 +41,10 @@ export class Collector implements Observer {
     entered.enterWith(this)
   }
 
+  run<T>(work: () => T): T {
+    return entered.run(this, work)
+  }
+
   static get entered(): Collector | undefined {
     return entered.getStore()
   }
@@ -49,11 +53,18 @@ export class Collector implements Observer {
 const entered = new AsyncLocalStorage<Collector>()
 const ofUnits = new WeakMap<WorkUnit, Collector>()
 let units: AsyncLocalStorage<WorkUnit> | undefined
+let ofTheRest: Collector | undefined
+
+/** Gives `collector` the reads that no other takes. */
+export function collectTheRest(collector: Collector): void {
+  ofTheRest = collector
+}
 
 /** That of the page or cached function which is being built. */
 export function currentCollector(): Collector | undefined {
   const unit = units?.getStore()
-  if (unit === undefined || unit.type === 'unstable-cache') return entered.getStore()
+  if (unit === undefined) return entered.getStore() ?? ofTheRest
+  if (unit.type === 'unstable-cache') return entered.getStore()
   if (unit.tags === undefined) return undefined
   if (!ofUnits.has(unit)) ofUnits.set(unit, new Collector(passTo.bind(undefined, unit)))
   return ofUnits.get(unit)

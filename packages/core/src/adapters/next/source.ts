@@ -55,9 +55,10 @@ function started(table: Table<unknown>): Promise<void> {
 
 const opened = new WeakMap<object, Source>()
 
+export const isBuilding = (): boolean => process.env.NEXT_PHASE === 'phase-production-build'
+
 /** `next build` may have no Redis to reach, and `next dev` changes code under the same keys. */
-export const isServing = (): boolean =>
-  process.env.NEXT_PHASE !== 'phase-production-build' && process.env.NODE_ENV !== 'development'
+export const isServing = (): boolean => !isBuilding() && process.env.NODE_ENV !== 'development'
 
 export function openSource(given: NextSource): Source {
   const source = opened.get(given) ?? open(isServing() ? given : { redis: false })

@@ -22,6 +22,7 @@ export interface IncrementalValue {
   headers?: Record<string, unknown> | undefined
   revalidate?: number | false
   html?: string
+  pageData?: { pageProps?: object }
   postponed?: string
   segmentData?: Map<string, Buffer>
 }

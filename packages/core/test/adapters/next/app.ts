@@ -32,14 +32,16 @@ export const IS_THOROUGH = Boolean(process.env.NEXT_ALL)
 const forNext15 = (code: string) =>
   code.replace('{ cacheTag', '{ unstable_cacheTag as cacheTag').replace('{ updateTag', '{ revalidateTag as updateTag')
 
-/** Fails if the build connects to Redis. */
-export async function build(name: string, source: string, env: Record<string, string>, without?: string) {
+/** Fails if the build connects to Redis. Several sources are laid over each other. */
+export async function build(name: string, source: string | string[], env: Record<string, string>, without?: string) {
   const dir = join(PROJECT, '.runs', process.env.NEXT_KEEP ? name : `${name}-${process.pid}`)
   const remove = () => process.env.NEXT_KEEP || rmSync(dir, { recursive: true, force: true })
   if (existsSync(join(dir, 'built'))) return { dir, remove }
   mkdirSync(dir, { recursive: true })
-  for (const entry of readdirSync(source).filter((entry) => !/^(\.|node_modules)/.test(entry))) {
-    cpSync(join(source, entry), join(dir, entry), { recursive: true, filter: (path) => basename(path) !== without })
+  for (const from of [source].flat()) {
+    for (const entry of readdirSync(from).filter((entry) => !/^(\.|node_modules)/.test(entry))) {
+      cpSync(join(from, entry), join(dir, entry), { recursive: true, filter: (path) => basename(path) !== without })
+    }
   }
   // It runs in the Edge runtime, for which Next bundles the handlers too.
   const middleware = "export function middleware() {}\nexport const config = { matcher: '/edit/:id' }"

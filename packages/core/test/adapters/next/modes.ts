@@ -119,12 +119,14 @@ function testMode(name: string, config: object, env?: object) {
     const { run, catalog, service } = await ownWorld()
     for (const id of ['1', '2']) catalog.names.set(id, 'new')
     await service.invalidateTag('product:1')
+    await service.namespace('product').invalidate('1')
     await service.close()
     const first = await run(servers.ours)
     // Next's own cache also answers once from the route's shell, which holds the build's data without its tags.
     if (name === 'prefetching') await first.visit('/whole/1').then(first.settle)
     const names = await Promise.all(['/', '/products/1', '/whole/1', '/feed/1', '/products/2'].map(first.name))
     expect(names).toEqual(['built', 'new', 'new', 'new', 'old'])
+    expect([await first.name('/read-legacy/1'), await first.name('/legacy/1')]).toEqual(['new', 'old'])
   })
 
   describe.skipIf(name === 'prefetching')('on two replicas', () => {

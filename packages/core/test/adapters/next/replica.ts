@@ -60,7 +60,8 @@ export function built(fleet, files: Record<string, string>, manifest = {}) {
   const dist = mkdtempSync(join(EXAMPLE, '.runs/files-'))
   fleet.defer(() => rmSync(dist, { recursive: true }))
   const whole = JSON.stringify({ preview: {}, routes: {}, dynamicRoutes: {}, notFoundRoutes: [], ...manifest })
-  for (const [name, content] of Object.entries({ BUILD_ID: '1.0.0', 'prerender-manifest.json': whole, ...files })) {
+  const all = { BUILD_ID: '1.0.0', 'prerender-manifest.json': whole, 'routes-manifest.json': '{}', ...files }
+  for (const [name, content] of Object.entries(all)) {
     mkdirSync(dirname(join(dist, name)), { recursive: true })
     writeFileSync(join(dist, name), content)
   }
