@@ -212,10 +212,9 @@ export class Trace {
   private keyFor(name: string): string {
     const { homes, node } = this
     const link = node.linkFor(name)
+    const inState = (state: string) => homes.find(([slot]) => node.topology.linkFor(slot)?.queue.state === state)
     const [, partition] =
-      homes.find(([slot]) => node.topology.linkFor(slot) === link) ??
-      homes.find(([slot]) => node.topology.linkFor(slot)?.queue.state === 'up') ??
-      homes[0]
+      homes.find(([slot]) => node.topology.linkFor(slot) === link) ?? inState('up') ?? inState('connecting') ?? homes[0]
     return keyOf(partition, isPathName(name))
   }
 

@@ -4,6 +4,7 @@ import { PATIENT, testOn } from '@tierline/testkit/fixture'
 import { Cluster } from 'ioredis'
 import { expect } from 'vitest'
 import { portOf } from '../../src/api/port.ts'
+import { partitions } from '../../src/l2/partitions.ts'
 import { range } from '../support/reads.ts'
 
 const test = testOn(() => startRedis())
@@ -125,4 +126,25 @@ onCluster('readings that go together are right if a keyPrefix puts all sets in o
   const [cache, tags] = [await fleet.node({ redis }), range(20).map((index) => `tag:${index}`)]
   await cache.invalidateTag(tags)
   expect(await Promise.all(tags.map((tag) => isNoted(cache, `#${tag}`)))).not.toContain(false)
+})
+
+const onOwnCluster = testOn(() => startCluster())
+
+onOwnCluster('a primary that holds no set has its changes noted on one that can be reached', async ({ fleet }) => {
+  const { deployment, prefix } = fleet
+  async function onLastShard(names: string[]) {
+    const slots = await Promise.all(names.map((name) => deployment.slotOf(name)))
+    const shards = await Promise.all(slots.map((slot) => deployment.shardOf(slot)))
+    return names.flatMap((name, index) => (shards[index] === 2 ? { name, slot: slots[index] } : []))
+  }
+  const slots = (await onLastShard(partitions(true))).map(({ slot }) => slot)
+  await deployment.moveSlots(slots, 1)
+  const [{ name }] = await onLastShard(range(30).map((index) => `${prefix}:#${index}`))
+  const tag = name.split('#')[1]
+  const proxy = await fleet.proxy()
+  proxy.refuse({ server: (await deployment.primary(0)).port })
+  const writer = createCache({ redis: redisOption(proxy.settings), prefix, ...PATIENT })
+  fleet.defer(() => writer.close())
+  await writer.invalidateTag(tag)
+  expect(await isNoted(await fleet.node(), `#${tag}`)).toBe(true)
 })
