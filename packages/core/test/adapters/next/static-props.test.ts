@@ -2,7 +2,7 @@
 import { join } from 'node:path'
 import { afterAll, beforeAll, expect, it, vi } from 'vitest'
 import { build, FIXTURE, type Replica, standalone, startCatalog } from './app.ts'
-import { ownWorld, shows } from './world.ts'
+import { eventually, ownWorld, shows } from './world.ts'
 
 vi.setConfig({ testTimeout: 300_000 })
 
@@ -48,7 +48,7 @@ it("answers as Next's own cache does while nothing is invalidated", async () => 
   const { run, catalog } = await ownWorld()
   const replicas = await Promise.all([run(servers.own), run(servers.ours)])
   catalog.isDown = true
-  for (const path of [...PATHS, '/about', '/menu', '/item/plain', '/item/absent', '/item/absent']) {
+  for (const path of [...PATHS, '/about', '/menu', '/item/plain', '/item/absent', '/item/absent', '/item/unknown']) {
     const [own, ours] = await Promise.all(replicas.map((replica) => replica.visit(path)))
     const shown = ({ status, html, headers }) => [path, status, html, { ...Object.fromEntries(headers), date: '' }]
     expect(shown(ours)).toEqual(shown(own))
@@ -77,6 +77,17 @@ it('follows a key while no replica runs', async () => {
   await products.invalidate('1')
   await service.close()
   expect(await namesOn(await run(servers.ours), ['/item/1', '/item/2', '/about'])).toEqual(['new', 'old', 'built'])
+})
+
+it('follows a page that nobody has asked for by its own key alone', async () => {
+  const { run, catalog, service } = await ownWorld()
+  const replica = await run(servers.ours)
+  // Until a key is watched, any write to its namespace counts.
+  for (const key of ['2', 'menu']) await eventually(() => service.namespace('next:watched').get(`^@product:${key}`))
+  for (const key of ['1', '2']) catalog.names.set(key, 'new')
+  await service.namespace('product').invalidate('1')
+  await shows(replica, '/item/1', 'new')
+  expect(await replica.name('/item/2')).toBe('old')
 })
 
 it('finds a page that the build did not', async () => {
