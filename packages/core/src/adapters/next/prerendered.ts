@@ -42,6 +42,7 @@ export class Prerendered {
   readonly #replaced: Table<boolean>
   readonly #outdated: Outdated
   readonly #reads: StaticPropsReads
+  readonly #notFound: ReadonlySet<string>
   /** Stand-ins for the files of pages that were not found. */
   readonly #missing = new Map<string, IncrementalEntry>()
   /** The keys of those that have been asked for, unless they are gone for good. */
@@ -62,6 +63,7 @@ export class Prerendered {
     this.#replaced = openTable(source.parent, `replaced:${build.id}`, { ttl: YEAR_MS })
     this.#outdated = new Outdated(dir, build.id, context.flushToDisk !== false)
     this.#reads = new StaticPropsReads(dir, build)
+    this.#notFound = new Set(build.manifest.notFoundRoutes)
     // A copy of the build may have later file times, so the replicas agree on the first that any of them saw.
     const own = Math.min(build.beganAt, nextNow(), ...this.#outdated.times.began.values())
     this.#beganAt = openTable<number>(source.parent, 'built', { ttl: YEAR_MS })
@@ -112,7 +114,7 @@ export class Prerendered {
 
   /** Whether the build found nothing at the path. Next then answers every miss with 404, without asking again. */
   isNotFound(key: string): boolean {
-    return this.build.manifest.notFoundRoutes.includes(pathOf(key))
+    return this.#notFound.has(pathOf(key))
   }
 
   /** Whether Next would answer a miss of this built page with 404. */
