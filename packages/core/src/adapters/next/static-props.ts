@@ -79,8 +79,10 @@ export class StaticPropsReads {
     }
   }
 
+  /** Leaves out those of a page that has too many to follow. */
   get tags(): string[] {
-    return [...this.#routes.values()].flatMap(({ tags }) => [...tags])
+    const ofPages = [...this.#routes.values()].flatMap(({ tagsByProps }) => [...tagsByProps.values()])
+    return ofPages.flatMap((tags) => (tags.size > MOST_TAGS ? [] : [...tags]))
   }
 
   /** Undefined if they are too many to follow. */
