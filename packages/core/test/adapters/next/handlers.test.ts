@@ -242,7 +242,8 @@ describe('the handlers', () => {
     await useCache.get('asked later').then(rendered.open)
     const hits = await waiting
     expect(await Promise.all(hits.map((hit) => text(hit.value)))).toEqual(['body', 'body'])
-    expect(hits[0]).toEqual({ ...entry, tags: expect.arrayContaining(['shop']), value: expect.any(ReadableStream) })
+    const tags = ['shop', expect.stringMatching(/^_TL_data:/), expect.stringMatching(/^_TL_began:\d/)]
+    expect(hits[0]).toEqual({ ...entry, tags, value: expect.any(ReadableStream) })
     await set
   })
 
